@@ -7,6 +7,7 @@
 
 #include <algorithm>
 #include <cstdint>
+#include <cstring>
 #include <numeric>
 
 namespace lauter {
@@ -90,6 +91,13 @@ std::size_t count_characters(std::string_view text) {
 std::size_t find_invalid_utf8(std::string_view text) {
   const auto* bytes = reinterpret_cast<const std::uint8_t*>(text.data());
   for (std::size_t offset = 0; offset < text.size();) {
+    if (std::uint64_t word = 0; text.size() - offset >= sizeof word) {
+      std::memcpy(&word, bytes + offset, sizeof word);
+      if ((word & 0x8080'8080'8080'8080U) == 0) {
+        offset += sizeof word;
+        continue;
+      }
+    }
     std::int32_t code = 0;
     const auto length =
         bytes[offset] < 0x80

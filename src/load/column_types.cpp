@@ -36,6 +36,7 @@ class TypeChooser {
       column_.type = values.own_type();
       if (given && given->kind == Decimal && (column_.type.kind == BigInt || values.is_empty()))
         column_.type = {Decimal, widest_decimal};
+      if (column_.type.kind == Text) column_.doubt = values.doubt();
       return values.is_empty() && column_.type.kind == Text;
     } else {
       column_.type = widened();

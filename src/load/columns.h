@@ -22,6 +22,8 @@ struct Column {
   DataType type = {};
   /// Whether the change from `stored` to `type` has no values to keep.
   bool starts_afresh = false;
+  /// Tally::doubt(), if the column becomes text in this load.
+  std::string doubt = {};
 };
 
 /// All but `_loaded_at` and `_load_id`.

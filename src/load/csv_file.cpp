@@ -6,6 +6,7 @@
 #include "base/decoding.h"
 #include "base/text.h"
 #include "load/csv_lines.h"
+#include "load/csv_survey.h"
 #include "warehouse/row_file.h"
 
 namespace lauter::load {
@@ -24,13 +25,15 @@ class CsvPart final : public Part {
     for (const auto& [name, text] : constants_)
       columns.push_back({.name = name, .sql = warehouse::string_literal(text)});
     is_surveyed_ = true;
-    try {
-      from = reader();
-      take_stock();
-    } catch (const warehouse::SqlError&) {
-      read_around_faults();
+    from = reader();
+    if (const auto survey = survey_regular_csv(work_, path_, header_, Form{forms_.front()}, spelling)) {
+      rows = survey->rows;
+      for (std::size_t at = 0; at < survey->tallies.size(); ++at) columns[at].tally = survey->tallies[at];
+    } else {
+      survey_through_reader();
     }
-    if (count_filled_lines(path_, header_) != rows) account_for_lines();
+    for (std::size_t at = 0; at < constants_.size(); ++at)
+      columns[header_.names.size() + at].tally.add(constants_[at].second, Form::Text, spelling);
   }
 
   void scan(const RowVisitor& visit) override {
@@ -58,6 +61,15 @@ class CsvPart final : public Part {
                        reader_arguments(header_.options));
   }
 
+  void survey_through_reader() {
+    try {
+      take_stock();
+    } catch (const warehouse::SqlError&) {
+      read_around_faults();
+    }
+    if (count_filled_lines(path_, header_) != rows) account_for_lines();
+  }
+
   void take_stock() {
     constexpr std::int64_t step = 4096;
     rows = 0;
@@ -70,8 +82,6 @@ class CsvPart final : public Part {
       if (++rows % step == 0) work_.count_read(step);
     });
     work_.count_read(rows % step);
-    for (std::size_t at = 0; at < constants_.size(); ++at)
-      columns[header_.names.size() + at].tally.add(constants_[at].second, Form::Text, spelling);
   }
 
   /// The reader may end at a quote that does not close, without a word.

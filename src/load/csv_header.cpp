@@ -155,7 +155,10 @@ CsvHeader read_csv_header(const InputFile& file, const std::string& path, FileFo
                                 {"auto_detect", false},
                                 {"hive_partitioning", false},
                                 {"compression", "none"}});
-  header.options.as_dict().update(options.rest().as_dict());
+  const Value others = options.rest();
+  header.options.as_dict().update(others.as_dict());
+  header.is_usual = !others.truthy() && header.comment.empty() && skipped == 0 && delimiter.size() == 1 &&
+                    quote.size() == 1;
   return header;
 }
 

@@ -17,6 +17,8 @@ struct CsvHeader {
   std::string comment;
   /// A dict of all options for the reader, but its columns.
   Value options;
+  /// Whether those say no more than a delimiter and a quote, of one byte each, and if there is a header.
+  bool is_usual = false;
 };
 
 /// `path` has the file as plain text. Throws "invalid-header" for a header that is in doubt.

@@ -74,12 +74,23 @@ class Load {
       if (settings_.mode == Mode::Merge) return writer.merge();
       return may_overlap_ ? writer.append_missing() : writer.append();
     });
-    return {state_.load_id,   changed,           batch.rows - changed,
-            batch.older_rows, bad_rows_.count(), side_table(target_).render(),
-            bad_rows_.first()};
+    return {state_.load_id,    changed,           batch.rows - changed,
+            batch.older_rows,  bad_rows_.count(), side_table(target_).render(),
+            bad_rows_.first(), doubts(columns)};
   }
 
  private:
+  std::vector<std::string> doubts(const Columns& columns) const {
+    std::vector<std::string> all;
+    if (!std::holds_alternative<FilesSource>(settings_.from)) return all;
+    for (const Column& column : columns) {
+      if (column.doubt.empty()) continue;
+      all.push_back(fmt::format("The column '{}' of {} is text, but {}", column.name, target_.table.render(),
+                                column.doubt));
+    }
+    return all;
+  }
+
   void check_stop() const {
     if (request_.is_stopping()) throw Error("interrupted", "the run has stopped");
   }

@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <functional>
 #include <string>
+#include <vector>
 
 #include "load/settings.h"
 #include "warehouse/connection_pool.h"
@@ -48,6 +49,8 @@ struct Outcome {
   /// Where the bad rows are, and what is wrong with the first.
   std::string side_table;
   std::string first_fault;
+  /// A sentence for each new column of text whose values may be dates or numbers in another spelling.
+  std::vector<std::string> doubts;
 };
 
 /// All or nothing: if it throws, or the process dies, the table's rows and state still agree.

@@ -1,8 +1,11 @@
 #include "load/spelling.h"
 
+#include <fmt/format.h>
+
 #include "base/datetime/calendar.h"
 #include "base/diagnostic.h"
 #include "base/text.h"
+#include "load/columns.h"
 #include "load/conversion.h"
 
 namespace lauter::load {
@@ -42,6 +45,30 @@ std::optional<std::string> Spelling::respell(std::string_view text) const {
   if (!number) return std::nullopt;
   if (point != std::string_view::npos) number->append(".").append(text.substr(point + 1));
   return parse_number(*number) ? number : std::nullopt;
+}
+
+std::string doubt_about(std::string_view text, bool may_be_number) {
+  const auto is_date = [](std::string_view date) {
+    return Spelling{.time_formats = {"%d.%m.%Y", "%d/%m/%Y", "%m/%d/%Y", "%d-%m-%Y", "%m-%d-%Y", "%Y/%m/%d",
+                                     "%Y.%m.%d", "%d/%m/%y", "%m/%d/%y", "%d-%b-%Y", "%d-%b-%y", "%d %b %Y",
+                                     "%d %B %Y", "%b %d, %Y", "%B %d, %Y"}}
+        .respell(date)
+        .has_value();
+  };
+  const auto is_number = [&](const char* point, const char* thousands) {
+    return Spelling{{}, point, thousands}.respell(text).has_value();
+  };
+  const auto doubt = [&](std::string_view kind, std::string_view options) {
+    return fmt::format(
+        "{} looks like a {}. Parse it in a model, or load a new table with {} among the options",
+        quoted_value(text), kind, options);
+  };
+  if (is_date(text)) return doubt("date", "`dateformat`");
+  if (text.contains(':') && is_date(text.substr(0, text.find(' '))))
+    return doubt("time", "`timestampformat`");
+  if (may_be_number && text.contains(',') && (is_number(",", ".") || is_number(".", ",")))
+    return doubt("number", "`decimal_separator` and `thousands`");
+  return {};
 }
 
 }  // namespace lauter::load

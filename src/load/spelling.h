@@ -10,9 +10,9 @@ namespace lauter::load {
 /// How a file writes dates and numbers, where its options say that it differs from ISO and JSON.
 struct Spelling {
   /// As strptime() takes them.
-  std::vector<std::string> time_formats;
-  std::string decimal_separator;
-  std::string thousands_separator;
+  std::vector<std::string> time_formats = {};
+  std::string decimal_separator = {};
+  std::string thousands_separator = {};
 
   bool is_usual() const {
     return time_formats.empty() && decimal_separator.empty() && thousands_separator.empty();
@@ -20,5 +20,8 @@ struct Spelling {
   /// The usual spelling of a date, time or number that is written in this one.
   std::optional<std::string> respell(std::string_view text) const;
 };
+
+/// Says which option would read `text` as a date, a time or a number, as the end of a sentence; or is empty.
+std::string doubt_about(std::string_view text, bool may_be_number);
 
 }  // namespace lauter::load

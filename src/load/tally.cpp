@@ -10,6 +10,7 @@ constexpr std::uint32_t bit_of(warehouse::DataType::Kind kind) { return 1U << st
 
 /// Up to this many digits, engines keep a decimal in 64 bits.
 constexpr int quick_decimal = 18;
+constexpr std::size_t longest_date_or_number = 40;
 
 }  // namespace
 
@@ -23,6 +24,10 @@ void Tally::add(std::string_view text, Form form, const Spelling& spelling) {
         spelling.is_usual() || form == Form::Literal ? std::nullopt : spelling.respell(text);
     reading = read_value(respelled ? *respelled : text, form);
     reading.is_plain &= !respelled || *respelled == text;
+    if (reading.kind == Text && form != Form::Text && text.size() <= longest_date_or_number) {
+      first_text_ = text;
+      first_text_form_ = form;
+    }
   }
   kinds_ |= bit_of(reading.kind);
   if (reading.kind == Text) has_nul_ |= text.contains('\0');
@@ -36,6 +41,10 @@ void Tally::add(std::string_view text, Form form, const Spelling& spelling) {
 }
 
 void Tally::add(const Tally& other) {
+  if ((kinds_ & bit_of(DataType::Kind::Text)) == 0) {
+    first_text_ = other.first_text_;
+    first_text_form_ = other.first_text_form_;
+  }
   kinds_ |= other.kinds_;
   whole_digits_ = std::max(whole_digits_, other.whole_digits_);
   scale_ = std::max(scale_, other.scale_);

@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <optional>
+#include <string>
 #include <string_view>
 
 #include "load/reading.h"
@@ -22,6 +23,8 @@ class Tally {
   bool is_empty() const { return kinds_ == 0; }
   bool has_nul() const { return has_nul_; }
   int scale() const { return scale_; }
+  /// What the first value that made the column text may be in another spelling; empty if nothing.
+  std::string doubt() const { return doubt_about(first_text_, first_text_form_ == Form::Bare); }
 
   /// The narrowest usual type that holds every value.
   DataType own_type() const;
@@ -41,6 +44,8 @@ class Tally {
   std::int64_t least_ = 0;
   std::int64_t greatest_ = 0;
   std::size_t longest_bytes_ = 0;
+  std::string first_text_;
+  Form first_text_form_ = Form::Text;
   bool fits_double_ = true;
   bool is_plain_ = true;
   bool is_all_literal_ = true;

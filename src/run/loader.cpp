@@ -28,6 +28,8 @@ void report_load(Task& task, const load::Outcome& outcome) {
         {Level::Warn, "BadRowsKept",
          fmt::format("{} went to {}; the first is {}", bad_rows, outcome.side_table, outcome.first_fault)});
   }
+  for (const std::string& doubt : outcome.doubts)
+    task.run.invocation().events.emit({Level::Warn, "LoadedAsText", doubt});
   task.result.message = message;
   task.result.adapter_response = Value::dict({{"_message", message},
                                               {"code", "LOAD"},

@@ -146,3 +146,15 @@ def test_text_stays_text(project, mode):
     else:
         project.load(nul)
         assert "a\0b" in project.rows("text")
+
+
+def test_another_spelling_stays_text_with_a_warning_that_names_the_option(local):
+    text = "day;at;price;code;name\n31.01.2024;1/2/2024 10:00;1.234,50;007;1,2,3\n"
+    output = local.source().load({"a.csv": text}).stdout
+    assert set(local.types().values()) == {"text"}
+    warnings = [line for line in output.splitlines() if "is text, but" in line]
+    expected = [("'day'", "`dateformat`"), ("'at'", "`timestampformat`"), ("'price'", "`decimal_separator`")]
+    assert len(warnings) == len(expected)
+    for warning, (column, option) in zip(warnings, expected):
+        assert column in warning and option in warning
+    assert "is text, but" not in local.load({"b.csv": text}).stdout
