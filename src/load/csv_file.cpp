@@ -4,6 +4,7 @@
 #include <fstream>
 
 #include "base/decoding.h"
+#include "base/files.h"
 #include "base/text.h"
 #include "load/csv_lines.h"
 #include "load/csv_survey.h"
@@ -25,10 +26,12 @@ class CsvPart final : public Part {
     for (const auto& [name, text] : constants_)
       columns.push_back({.name = name, .sql = warehouse::string_literal(text)});
     is_surveyed_ = true;
-    from = reader();
     if (const auto survey = survey_regular_csv(work_, path_, header_, Form{forms_.front()}, spelling)) {
       rows = survey->rows;
       for (std::size_t at = 0; at < survey->tallies.size(); ++at) columns[at].tally = survey->tallies[at];
+      const std::uint64_t buffer_bytes = warehouse::csv_buffer_bytes(file_size(path_).value_or(0), rows);
+      header_.options.as_dict().set("buffer_size", static_cast<std::int64_t>(buffer_bytes));
+      from = reader();
     } else {
       survey_through_reader();
     }
@@ -63,6 +66,7 @@ class CsvPart final : public Part {
 
   void survey_through_reader() {
     try {
+      from = reader();
       take_stock();
     } catch (const warehouse::SqlError&) {
       read_around_faults();

@@ -49,7 +49,7 @@ bool survives_as_double(std::string_view text, const Number& number) {
   return parse_number({shortest.data(), end})->plain() == number.plain();
 }
 
-Reading read_number(std::string_view text, const Number& number, Form form) {
+[[gnu::noinline]] Reading read_number(std::string_view text, const Number& number, Form form) {
   const bool is_whole = number.fraction.empty() && !number.exponent;
   // "12E3" is more often a code than a number, and "-0" has a sign to lose.
   const bool is_code =
@@ -188,7 +188,7 @@ std::optional<Moment> parse_moment(std::string_view text) {
   return moment;
 }
 
-Reading read_value(std::string_view text, Form form) {
+[[gnu::flatten]] Reading read_value(std::string_view text, Form form) {
   if (form == Form::Text) return {};
   if (Reading number; form != Form::Quoted && read_short_number(text, number)) return number;
   if (text.empty()) return {.kind = form == Form::Bare ? Kind::Unknown : Kind::Text, .is_plain = false};

@@ -12,25 +12,31 @@ constexpr std::uint32_t bit_of(warehouse::DataType::Kind kind) { return 1U << st
 constexpr int quick_decimal = 18;
 constexpr std::size_t longest_date_or_number = 40;
 
+Reading read_respelled(std::string_view text, Form form, const Spelling& spelling) {
+  const std::optional<std::string> respelled = spelling.respell(text);
+  Reading reading = read_value(respelled ? *respelled : text, form);
+  reading.is_plain &= !respelled || *respelled == text;
+  return reading;
+}
+
 }  // namespace
 
 void Tally::add(std::string_view text, Form form, const Spelling& spelling) {
   using enum DataType::Kind;
   longest_bytes_ = std::max(longest_bytes_, text.size());
   is_all_literal_ &= form == Form::Literal;
-  Reading reading;
-  if (form == Form::Literal || (kinds_ & bit_of(Text)) == 0) {
-    const auto respelled =
-        spelling.is_usual() || form == Form::Literal ? std::nullopt : spelling.respell(text);
-    reading = read_value(respelled ? *respelled : text, form);
-    reading.is_plain &= !respelled || *respelled == text;
-    if (reading.kind == Text && form != Form::Text && text.size() <= longest_date_or_number) {
-      first_text_ = text;
-      first_text_form_ = form;
-    }
+  if (form != Form::Literal && (kinds_ & bit_of(Text)) != 0) {
+    has_nul_ |= text.contains('\0');
+    return;
   }
+  const Reading reading = spelling.is_usual() || form == Form::Literal ? read_value(text, form)
+                                                                       : read_respelled(text, form, spelling);
   kinds_ |= bit_of(reading.kind);
-  if (reading.kind == Text) has_nul_ |= text.contains('\0');
+  if (reading.kind == Text) {
+    has_nul_ |= text.contains('\0');
+    if (form != Form::Text && text.size() <= longest_date_or_number) first_text_ = text;
+    first_text_form_ = form;
+  }
   if (reading.kind == Json) has_nul_ |= text.contains("\\u0000");
   whole_digits_ = std::max(whole_digits_, reading.whole_digits);
   scale_ = std::max(scale_, reading.scale);

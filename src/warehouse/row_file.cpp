@@ -3,7 +3,9 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <utility>
 
+#include "base/files.h"
 #include "base/text.h"
 #include "warehouse/scratch.h"
 
@@ -53,7 +55,16 @@ std::string RowFile::finish(std::size_t width) {
       R"(new_line = '\n', allow_quoted_nulls = false, hive_partitioning = false, null_padding = {}, )"
       "parallel = {}, max_line_size = {}, buffer_size = {}, {})",
       string_literal(literal_pattern(path_)), fewest_cells_ < width, !has_line_breaks_, line_bytes,
-      std::max(16 * usual_line_bytes, 2 * line_bytes), text_columns_argument(width));
+      std::max<std::uint64_t>(csv_buffer_bytes(file_size(path_).value_or(0), rows_), 2 * line_bytes),
+      text_columns_argument(width));
+}
+
+std::uint64_t csv_buffer_bytes(std::uint64_t file_bytes, std::int64_t rows) {
+  constexpr std::uint64_t usual_bytes = 8'000'000;
+  constexpr std::uint64_t group_rows = 122'880;
+  if (std::cmp_less(rows, group_rows)) return usual_bytes;
+  const std::uint64_t group_bytes = file_bytes * group_rows / static_cast<std::uint64_t>(rows);
+  return group_bytes > usual_bytes ? usual_bytes : std::max(usual_bytes, group_bytes * 15 / 4);
 }
 
 std::string text_columns_argument(std::size_t width) {

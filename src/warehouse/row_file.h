@@ -31,6 +31,11 @@ class RowFile {
   bool has_line_breaks_ = false;
 };
 
+/// The `buffer_size` for the scratch database's `read_csv` that suits a file of that size. Each buffer is
+/// stored on its own. If it fills between one and three row groups, the next checkpoint writes all of them
+/// again.
+std::uint64_t csv_buffer_bytes(std::uint64_t file_bytes, std::int64_t rows);
+
 /// The argument of the scratch database's `read_csv` for that many numbered columns of text.
 std::string text_columns_argument(std::size_t width);
 
