@@ -141,7 +141,8 @@ void Writer::copy_into(const std::string& table, const std::string& more_names,
     const std::string select = fmt::format("select {} from {}", join(values, ", "), piece.from);
     target.log(fmt::format("Copying into {}: {}", table, select));
     copied += target.bulk->write(
-        {fmt::format("{} ({}{})", table, each("{0}"), more_names), select, scratch.bulk(), on_rows});
+        {fmt::format("{} ({}{})", table, each("{0}"), more_names), select, scratch.bulk(), on_rows,
+         fmt::format("select {}{} from {} where 1 = 0", each("{0}"), more_names, table)});
   }
   on_read();
   if (copied != batch.rows)

@@ -33,6 +33,8 @@ struct BulkWrite {
   BulkPath& scratch;
   /// Told now and then how many more rows have gone. It may throw, to stop.
   std::function<void(std::int64_t rows)> on_rows;
+  /// A query of this engine for the columns to fill, with no rows. With it, an engine may find a quicker way.
+  std::string filled = {};
 };
 
 /// How many rows at once get into and out of an engine, over one connection and within its transaction.

@@ -1,7 +1,9 @@
 """No value changes on its way in, and no column changes at a loss."""
 
+import datetime
 import hashlib
 import json
+import random
 
 import pytest
 
@@ -158,3 +160,43 @@ def test_another_spelling_stays_text_with_a_warning_that_names_the_option(local)
     for warning, (column, option) in zip(warnings, expected):
         assert column in warning and option in warning
     assert "is text, but" not in local.load({"b.csv": text}).stdout
+
+
+def test_values_of_every_size_arrive_as_the_engine_reads_their_text(project):
+    """The last rows have spellings that Postgres gets as text, in the midst of a binary copy."""
+    chance = random.Random(1)
+
+    def digits(most):
+        return str(chance.randrange(10 ** chance.randint(1, most)))
+
+    def moment():
+        seconds = datetime.timedelta(seconds=chance.randrange(9997 * 365 * 86400))
+        text = (datetime.datetime(1, 1, 3) + seconds).isoformat(chance.choice(" T"))
+        return text + chance.choice(["", "." + digits(6)])
+
+    columns = {
+        "smallint": lambda: chance.randint(-32768, 32767),
+        "integer": lambda: chance.randint(-(2**31), 2**31 - 1),
+        "bigint": lambda: chance.randint(-(2**63), 2**63 - 1),
+        "decimal(38,9)": lambda: (
+            chance.choice(["", "-"]) + digits(29) + chance.choice(["", "." + digits(9)[::-1]])
+        ),
+        "double precision": lambda: chance.choice(
+            [chance.uniform(-1, 1) * 10 ** chance.randint(-9, 9), "NaN"]
+        ),
+        "boolean": lambda: chance.choice(["true", "false"]),
+        "date": lambda: moment()[:10],
+        "timestamp": moment,
+        "timestamptz": lambda: moment() + chance.choice(["Z", "+02", "-0330", "+05:45"]),
+        "text": lambda: chance.choice(["Zoë", "\\N", "a\tb", "\\."]),
+    }
+    rows = [[str(make()) if chance.random() < 0.9 else "" for make in columns.values()] for _ in range(400)]
+    rows[-3][7] = "2024-01-02 03:04:05.123456000"
+    names = [f"c{at}" for at in range(len(columns))]
+    lines = [["id", *names, *(f"{name}_text" for name in names)]]
+    lines += [[str(number), *row, *row] for number, row in enumerate(rows)]
+    types = dict(zip(names, columns)) | {f"{name}_text": "text" for name in names}
+    project.source(types=types).load({"a.csv": "".join(",".join(line) + "\n" for line in lines)})
+    wrong = " or ".join(f"{name} is distinct from cast({name}_text as {types[name]})" for name in names)
+    assert project.query(f"select * from raw.items where {wrong}") == []
+    assert project.query("select count(distinct id), count(*) from raw.items") == [("400", "400")]

@@ -1,7 +1,9 @@
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <array>
 #include <cctype>
+#include <vector>
 
 #include "base/datetime/calendar.h"
 #include "base/diagnostic.h"
@@ -214,13 +216,31 @@ class Fields {
   bool afternoon_ = false;
 };
 
-}  // namespace
+struct TimeFormat {
+  std::string text;
+  Regex regex;
+  /// A letter for each of its groups.
+  std::string directives;
+};
 
-ParsedTime parse_time(std::string_view text, std::string_view format) {
+/// Every row of a file has the same few formats. The result is valid until the next call.
+const TimeFormat& compiled_format(std::string_view format) {
+  constexpr std::size_t most_kept = 16;
+  thread_local std::vector<TimeFormat> kept;
+  const auto found = std::ranges::find(kept, format, &TimeFormat::text);
+  if (found != kept.end()) return *found;
   std::string pattern;
   std::string directives;
   translate(format, pattern, directives);
-  const auto match = Regex(pattern, Regex::IgnoreCase).find(text, Regex::Anchor::Start);
+  if (kept.size() == most_kept) kept.clear();
+  return kept.emplace_back(std::string(format), Regex(pattern, Regex::IgnoreCase), std::move(directives));
+}
+
+}  // namespace
+
+ParsedTime parse_time(std::string_view text, std::string_view format) {
+  const auto& [unused, regex, directives] = compiled_format(format);
+  const auto match = regex.find(text, Regex::Anchor::Start);
   if (match && match->end() == text.size()) {
     Fields fields;
     for (std::size_t i = 0; i < directives.size(); ++i)

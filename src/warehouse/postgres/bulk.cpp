@@ -8,6 +8,7 @@
 #include "warehouse/postgres/database.h"
 #include "warehouse/postgres/kept_views.h"
 #include "warehouse/postgres/link.h"
+#include "warehouse/postgres/row_copier.h"
 
 namespace lauter::warehouse::postgres {
 namespace {
@@ -63,22 +64,9 @@ class PostgresBulkPath final : public BulkPath {
 
   std::int64_t write(const BulkWrite& rows) override {
     const std::vector<TypedColumn> columns = rows.scratch.describe(rows.select);
-    const auto produce = [&](const Link::Send& send) {
-      CopyBatch batch(columns);
-      const auto flush = [&] {
-        send(batch.bytes());
-        rows.on_rows(batch.rows());
-        batch.clear();
-      };
-      rows.scratch.read(rows.select, columns, [&](TextRow row) {
-        batch.add(row);
-        if (batch.is_full()) flush();
-      });
-      flush();
-    };
-    return link_of(connection_)
-        .copy_in(fmt::format("copy {} from stdin", rows.table), produce)
-        .rows_affected.value();
+    RowCopier copier(link_of(connection_), rows, columns);
+    rows.scratch.read(rows.select, columns, [&](TextRow row) { copier.add(row); });
+    return copier.finish();
   }
 
   void gather_statistics(std::string_view table) override {

@@ -31,15 +31,11 @@ void split_copy_row(std::span<char> line, std::vector<std::string_view>& cells) 
   }
 }
 
-void CopyBatch::add(TextRow row) {
-  std::size_t most_bytes = used_;
-  for (const std::string_view cell : row) most_bytes += 2 * cell.size() + 4;
-  if (buffer_.size() < most_bytes) buffer_.resize(most_bytes + full_bytes);
-  char* out = buffer_.data() + used_;
+char* write_copy_row(TextRow row, std::span<const TypedColumn> columns, char* out) {
   for (std::size_t column = 0; column < row.size(); ++column) {
     if (is_null(row[column])) {
       out = std::copy_n(R"(\N)", 2, out);
-    } else if (columns_[column].type.kind == DataType::Kind::Binary) {
+    } else if (columns[column].type.kind == DataType::Kind::Binary) {
       out = std::copy_n(R"(\\x)", 3, out);
     }
     for (const char letter : row[column]) {
@@ -52,8 +48,7 @@ void CopyBatch::add(TextRow row) {
     }
     *out++ = column + 1 == row.size() ? '\n' : '\t';
   }
-  used_ = static_cast<std::size_t>(out - buffer_.data());
-  ++rows_;
+  return out;
 }
 
 }  // namespace lauter::warehouse::postgres

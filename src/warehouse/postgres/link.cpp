@@ -231,30 +231,35 @@ Reply Link::run(const std::string& sql, std::optional<std::size_t> max_rows) {
   return {{finish_copy(connection_, sql), {}, {}}, {}};
 }
 
-Response Link::copy_in(const std::string& sql, std::string_view data) {
-  return copy_in(sql, [&](const Send& send) { send(data); });
+Link::CopyIn::CopyIn(Link& link, std::string sql) : connection_(link.connection_), sql_(std::move(sql)) {
+  const OwnedResult result(link.send(sql_));
+  if (status_of(result) != PGRES_COPY_IN) throw error_in(result, connection_, sql_);
 }
 
-Response Link::copy_in(const std::string& sql, const std::function<void(const Send&)>& produce) {
+Link::CopyIn::~CopyIn() {
+  if (connection_ == nullptr) return;
+  LAUTER_PQ(PQputCopyEnd)(connection_, "lauter stopped sending rows");
+  discard_results(connection_);
+}
+
+void Link::CopyIn::send(std::string_view data) {
   constexpr std::size_t piece_bytes = 1 << 18;
-  const OwnedResult result(send(sql));
-  if (status_of(result) != PGRES_COPY_IN) throw error_in(result, connection_, sql);
-  try {
-    produce([&](std::string_view data) {
-      for (std::size_t at = 0; at < data.size(); at += piece_bytes) {
-        const std::string_view piece = data.substr(at, piece_bytes);
-        if (LAUTER_PQ(PQputCopyData)(connection_, piece.data(), static_cast<int>(piece.size())) == 1)
-          continue;
-        throw client_error(connection_);
-      }
-    });
-  } catch (...) {
-    LAUTER_PQ(PQputCopyEnd)(connection_, "lauter stopped sending rows");
-    discard_results(connection_);
-    throw;
+  for (std::size_t at = 0; at < data.size(); at += piece_bytes) {
+    const std::string_view piece = data.substr(at, piece_bytes);
+    if (LAUTER_PQ(PQputCopyData)(connection_, piece.data(), static_cast<int>(piece.size())) != 1)
+      throw client_error(connection_);
   }
+}
+
+Response Link::CopyIn::finish() {
   LAUTER_PQ(PQputCopyEnd)(connection_, nullptr);
-  return finish_copy(connection_, sql);
+  return finish_copy(std::exchange(connection_, nullptr), sql_);
+}
+
+Response Link::copy_in(const std::string& sql, std::string_view data) {
+  CopyIn copy(*this, sql);
+  copy.send(data);
+  return copy.finish();
 }
 
 std::string Link::copy_out(const std::string& sql) {

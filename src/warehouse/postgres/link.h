@@ -45,6 +45,23 @@ class Link {
  public:
   using Parameter = std::pair<std::string, std::string>;
 
+  /// A `copy ... from stdin` under way, which fails unless it is finished. The link does nothing else
+  /// meanwhile.
+  class CopyIn {
+   public:
+    CopyIn(Link& link, std::string sql);
+    ~CopyIn();
+    CopyIn(const CopyIn&) = delete;
+    CopyIn& operator=(const CopyIn&) = delete;
+
+    void send(std::string_view data);
+    Response finish();
+
+   private:
+    pg_conn* connection_;
+    std::string sql_;
+  };
+
   Link() = default;
   ~Link() { close(); }
   Link(const Link&) = delete;
@@ -69,9 +86,6 @@ class Link {
   Reply run(const std::string& sql, std::optional<std::size_t> max_rows = {});
   /// Runs a `copy ... from stdin`.
   Response copy_in(const std::string& sql, std::string_view data);
-  using Send = std::function<void(std::string_view data)>;
-  /// The same, with all that `produce` sends. If that throws, the statement fails.
-  Response copy_in(const std::string& sql, const std::function<void(const Send&)>& produce);
   /// Runs a `copy ... to stdout`.
   std::string copy_out(const std::string& sql);
   /// The same, a row at a time. If `take` throws, the statement is cancelled.
