@@ -1,6 +1,7 @@
 #include "cli/command_line.h"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <deque>
@@ -19,12 +20,35 @@ std::string hint_or(std::string hint, std::string fallback) {
   return hint.empty() ? std::move(fallback) : std::move(hint);
 }
 
+/// Empty if no command is close to what was typed.
+std::string suggest_command(std::string_view typed) {
+  if (typed == "version") return "did you mean '--version'?";
+  const std::string_view first = typed.substr(0, typed.find(' '));
+  std::vector<std::string_view> names;
+  std::vector<std::string_view> sharing_a_word;
+  for (const CommandSpec& command : command_table()) {
+    names.push_back(command.words);
+    const std::vector<std::string_view> words = split(command.words, ' ');
+    if (command.summary.empty() || words.size() == 1) continue;
+    if (has_word(command.words, first) || !did_you_mean(first, words).empty()) {
+      sharing_a_word.push_back(command.words);
+    }
+  }
+  std::string closest = command_group(typed).empty() ? did_you_mean(typed, names) : "";
+  if (!closest.empty() || sharing_a_word.empty()) return closest;
+  return fmt::format("did you mean '{}'?", fmt::join(sharing_a_word, "' or '"));
+}
+
 class CommandLineReader {
  public:
   explicit CommandLineReader(std::span<const std::string> arguments)
       : words_(arguments.begin(), arguments.end()) {}
 
   CommandLine read() {
+    if (!words_.empty() && words_.front() == "help") {
+      words_.pop_front();
+      words_.emplace_back("--help");
+    }
     bool flags_ended = false;
     while (!words_.empty() && line_.request == CommandLine::Request::Run) {
       const std::string word = take_word();
@@ -37,7 +61,7 @@ class CommandLineReader {
       }
     }
     if (line_.request == CommandLine::Request::Run && !line_.command) {
-      if (!command_words_.empty()) throw unknown_command();
+      if (!line_.command_words.empty()) throw unknown_command();
       line_.request = CommandLine::Request::Help;
     }
     return line_;
@@ -53,30 +77,18 @@ class CommandLineReader {
   std::string_view which() const { return line_.command ? line_.command->which : ""; }
 
   void read_command_word(const std::string& word) {
-    command_words_ += command_words_.empty() ? word : " " + word;
-    line_.command = find_command(command_words_);
+    line_.command_words += line_.command_words.empty() ? word : " " + word;
+    line_.command = find_command(line_.command_words);
     if (line_.command) {
       given_before_command_ = line_.given.as_dict().copy();
-    } else if (!completion()) {
+    } else if (command_group(line_.command_words).empty()) {
       throw unknown_command();
     }
   }
 
-  /// A command of two words, if the words so far are its first.
-  const CommandSpec* completion() const {
-    for (const CommandSpec& command : command_table()) {
-      if (command.words.starts_with(command_words_ + " ")) return &command;
-    }
-    return nullptr;
-  }
-
   Error unknown_command() const {
-    std::vector<std::string_view> names;
-    for (const CommandSpec& command : command_table()) names.push_back(command.words);
-    const std::string hint = completion() ? fmt::format("did you mean '{}'?", completion()->words)
-                                          : did_you_mean(command_words_, names);
-    return Error("unknown-command", fmt::format("no command named '{}'", command_words_))
-        .hint(hint_or(hint, "`lauter --help` lists the commands"));
+    return Error("unknown-command", fmt::format("no command named '{}'", line_.command_words))
+        .hint(hint_or(suggest_command(line_.command_words), "`lauter --help` lists the commands"));
   }
 
   void read_operand(const std::string& word) {
@@ -141,9 +153,11 @@ class CommandLineReader {
                                       : fmt::format("{} must follow the command", spelling);
       return Error("unknown-flag", message).hint(help_hint());
     }
-    std::vector<std::string> known;
+    std::vector<std::string> known{"--help", "--version"};
     for (const Flag& flag : flag_table()) {
-      if (flag.belongs_to(which())) known.push_back(flag.spelling());
+      if (!flag.belongs_to(which())) continue;
+      const bool is_negated = flag.kind == FlagKind::Switch && spelling.starts_with("--no-");
+      known.push_back(flag.spelling().insert(2, is_negated ? "no-" : ""));
     }
     const std::vector<std::string_view> candidates(known.begin(), known.end());
     return Error("unknown-flag", fmt::format("no flag named {}", spelling))
@@ -156,7 +170,6 @@ class CommandLineReader {
   }
 
   std::deque<std::string> words_;
-  std::string command_words_;
   Value given_before_command_;
   CommandLine line_;
 };

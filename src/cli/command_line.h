@@ -16,6 +16,8 @@ struct CommandLine {
   Request request = Request::Run;
   /// Null only if the request is not to run.
   const CommandSpec* command = nullptr;
+  /// The words of the command, or only the first of them, as in `docs --help`.
+  std::string command_words = {};
   /// A dict of options.
   Value given = Value::dict();
 };

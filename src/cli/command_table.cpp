@@ -51,6 +51,15 @@ std::span<const CommandSpec> command_table() {
   return table;
 }
 
+std::vector<const CommandSpec*> command_group(std::string_view word) {
+  std::vector<const CommandSpec*> group;
+  for (const CommandSpec& command : command_table()) {
+    if (!command.summary.empty() && command.words.starts_with(std::string(word) + " "))
+      group.push_back(&command);
+  }
+  return group;
+}
+
 const CommandSpec* find_command(std::string_view words) {
   for (const CommandSpec& command : command_table()) {
     if (command.words == words) return &command;

@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <span>
 #include <string_view>
+#include <vector>
 
 #include "commands/commands.h"
 
@@ -27,6 +28,8 @@ struct CommandSpec {
 };
 
 std::span<const CommandSpec> command_table();
+/// The commands of two words whose first is `word`, without their aliases.
+std::vector<const CommandSpec*> command_group(std::string_view word);
 /// Null if there is none that is typed so.
 const CommandSpec* find_command(std::string_view words);
 

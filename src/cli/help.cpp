@@ -7,6 +7,7 @@
 
 #include "base/text.h"
 #include "base/version.h"
+#include "cli/command_table.h"
 #include "cli/flag_table.h"
 #include "project/options.h"
 
@@ -102,6 +103,13 @@ void describe_program(HelpPage& page) {
   page.paragraph("Most flags have a variable, as in dbt: DBT_TARGET or DBT_ENGINE_TARGET for --target.");
 }
 
+void describe_group(HelpPage& page, std::string_view word) {
+  page.paragraph(fmt::format("Usage: lauter {} COMMAND [FLAGS]", word));
+  page.paragraph("Commands:");
+  for (const CommandSpec* command : command_group(word)) page.row(command->words, command->summary);
+  page.paragraph(fmt::format("`lauter {} COMMAND --help` gives its flags and an example.", word));
+}
+
 void describe_command(HelpPage& page, const CommandSpec& command) {
   const CommandSpec& main = *std::ranges::find(command_table(), command.which, &CommandSpec::which);
   const std::string operand = command.operand.empty() ? "" : fmt::format(" [{}]", to_upper(command.operand));
@@ -115,9 +123,13 @@ void describe_command(HelpPage& page, const CommandSpec& command) {
 
 }  // namespace
 
-std::string help_text(const CommandSpec* command, std::size_t columns) {
+std::string help_text(std::string_view command_words, std::size_t columns) {
   HelpPage page(columns);
-  command ? describe_command(page, *command) : describe_program(page);
+  if (const CommandSpec* command = find_command(command_words)) {
+    describe_command(page, *command);
+  } else {
+    command_words.empty() ? describe_program(page) : describe_group(page, command_words);
+  }
   return std::move(page.text);
 }
 

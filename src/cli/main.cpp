@@ -118,7 +118,7 @@ std::string answer_or_run(std::span<const std::string> arguments) {
   if (line.request == CommandLine::Request::Version) return version_text();
   if (line.request == CommandLine::Request::Help) {
     const Output screen = Output::standard_output();
-    return help_text(line.command, screen.is_terminal() ? screen.columns() : piped_help_columns);
+    return help_text(line.command_words, screen.is_terminal() ? screen.columns() : piped_help_columns);
   }
   if (line.command->run) run_and_exit(line);
   return std::string(completion_script(line.given.get("shell").string_or("")));

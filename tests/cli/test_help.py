@@ -29,6 +29,16 @@ def test_every_command_has_an_example_that_lauter_reads(project):
         assert f"Usage: lauter {command}" in project.run(*shlex.split(example), "--help").stdout
 
 
+def test_help_is_also_a_word(project):
+    for words in ("", "build", "docs", "docs serve"):
+        assert project.run(f"help {words}").stdout == project.run(f"{words} --help").stdout
+
+
+def test_a_group_lists_only_its_own_commands(project):
+    listed = re.findall(r"^  (\w+ ?\w*)  ", project.run("docs --help").stdout, re.MULTILINE)
+    assert listed == ["docs generate", "docs serve"]
+
+
 def test_help_fits_a_narrow_terminal(project):
     ours, theirs = pty.openpty()
     fcntl.ioctl(theirs, termios.TIOCSWINSZ, struct.pack("HHHH", 24, 50, 0, 0))
