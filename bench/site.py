@@ -39,7 +39,8 @@ def chosen_models(project: Path) -> list[str]:
     """The model with the most children, and others at random."""
     children = json.loads((project / "target/manifest.json").read_bytes())["child_map"]
     models = sorted(key for key in children if key.startswith("model."))
-    return [max(models, key=lambda key: len(children[key])), *random.Random(1).sample(models, SAMPLED_MODELS)]
+    others = random.Random(1).sample(models, min(SAMPLED_MODELS, len(models)))
+    return [max(models, key=lambda key: len(children[key])), *others]
 
 
 def peer_ready_ms(tool: str, peer: str, project: Path) -> float:

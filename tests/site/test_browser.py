@@ -71,6 +71,17 @@ def test_the_graph_selects_what_ls_does(shop):
         run_in_chromium("graph", url, SELECTIONS=json.dumps(expected))
 
 
+def test_a_large_project(project):
+    columns = ", ".join(f"1 as column_{n}" for n in range(60))
+    for n in range(70):
+        project.write({f"models/early/early_{n}.sql": f"select {columns if n == 0 else '1 as id'}"})
+        project.write({f"models/late/late_{n}.sql": f"select * from {{{{ ref('early_{n}') }}}}"})
+    project.run("run --select +late_0")
+    project.run("docs generate")
+    with serving(project) as url:
+        run_in_chromium("large", url)
+
+
 def test_under_a_path_of_another_server(shop, tmp_path):
     for name in ("site_data", "assets"):
         shutil.copytree(shop.root / "target" / name, tmp_path / "team/docs" / name)

@@ -1,5 +1,6 @@
 import { render, type ComponentChildren, type JSX } from "preact";
 import { useErrorBoundary, useLayoutEffect, useRef, useState } from "preact/hooks";
+import { loadPart } from "./data/parts.ts";
 import { findResource, index, type Resource } from "./data/project.ts";
 import { linkTo, useRoute, type Route } from "./data/route.ts";
 import { heading } from "./data/words.ts";
@@ -13,6 +14,7 @@ import { ResourcePage } from "./pages/resource_page.tsx";
 import { Icon } from "./parts/icons.tsx";
 import "./styles/index.css";
 import { restoreTheme, switchTheme } from "./theme.ts";
+import { warmUp } from "./warm_up.ts";
 
 function Message({ title, text }: { title: string; text: string }): JSX.Element {
   return (
@@ -104,3 +106,5 @@ function App(): JSX.Element {
 
 restoreTheme();
 render(<App />, document.getElementById("site") ?? document.body);
+// After what search needs. The search box deals with a failure.
+loadPart("search").then(warmUp, warmUp);

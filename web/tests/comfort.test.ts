@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import type { Page } from "playwright-core";
-import { shows, title, visit } from "./site.ts";
+import { section, shows, title, visit } from "./site.ts";
 
 function background(page: Page): Promise<string> {
   return page.evaluate(() => getComputedStyle(document.body).backgroundColor);
@@ -27,6 +27,19 @@ visit("arrow keys walk the tree", "", async (page) => {
 });
 
 visit(
+  "a page opens its folder, even one that the reader closed",
+  "model/model.test.revenue",
+  async (page) => {
+    const marts = page.getByRole("button", { name: /^marts/ });
+    await marts.click();
+    assert.equal(await marts.getAttribute("aria-expanded"), "false");
+    await section(page, "Children").getByText("board").click();
+    await section(page, "Parents").getByText("revenue").click();
+    await page.getByRole("button", { name: /^marts/, expanded: true }).waitFor();
+  },
+);
+
+visit(
   "nothing is wider than a phone",
   "",
   async (page) => {
@@ -48,6 +61,9 @@ visit(
       await page.locator(sign).first().waitFor();
       await fits();
     }
+    await page.getByRole("link", { name: "Lineage", exact: true }).click();
+    const first = await page.locator(".box", { hasText: "raw.orders" }).boundingBox();
+    assert.ok(first && first.height > 24, "a box is large enough to read");
   },
   { viewport: { width: 360, height: 740 } },
 );

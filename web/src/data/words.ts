@@ -28,6 +28,8 @@ export function dateText(time: number): string {
   return dates.format(time);
 }
 
+let relativeTimes: Intl.RelativeTimeFormat | undefined;
+
 export function agoText(time: number): string {
   const minutes = (Date.now() - time) / 60_000;
   if (Math.abs(minutes) < 1) return "just now";
@@ -38,7 +40,8 @@ export function agoText(time: number): string {
     ["hour", 60],
   ];
   const [unit, size] = units.find(([, size]) => Math.abs(minutes) >= 2 * size) ?? ["minute", 1];
-  return new Intl.RelativeTimeFormat("en").format(-Math.trunc(minutes / size), unit);
+  relativeTimes ??= new Intl.RelativeTimeFormat("en");
+  return relativeTimes.format(-Math.trunc(minutes / size), unit);
 }
 
 export const byName = new Intl.Collator("en", { numeric: true }).compare;

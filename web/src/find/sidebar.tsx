@@ -21,8 +21,9 @@ interface BranchProps {
 }
 
 function sortedEntries({ folder, kind, depth }: BranchProps): (Folder | Resource)[] {
+  const holdsSections = kind === "project" && (depth === 0 || folder.folders.has("Models"));
   const rank = ({ name }: Folder): number => {
-    if (depth > 0 || kind === "warehouse") return 0;
+    if (!holdsSections) return 0;
     return sectionOrder.includes(name) ? sectionOrder.indexOf(name) : name === "Packages" ? 99 : 98;
   };
   return [
@@ -75,9 +76,17 @@ function Entries(props: BranchProps): JSX.Element {
 function Branch(props: BranchProps): JSX.Element {
   const { folder, depth, openDepth, trail } = props;
   const isMinor = openDepth === 1 && ["Macros", "Seeds", "Sources"].includes(folder.name);
-  const [isOpen, setOpen] = useState(trail !== undefined || (depth <= openDepth && !isMinor));
+  const [chosen, setOpen] = useState<boolean>();
+  // A folder that a page opened closes when the page is left, unless that would move rows under the reader.
+  const isHeld = useRef(false);
+  isHeld.current = useMemo(
+    () =>
+      trail !== undefined || (isHeld.current && !!document.querySelector(".tree:is(:hover, :focus-within)")),
+    [trail?.current],
+  );
+  const isOpen = chosen ?? (isHeld.current || (depth <= openDepth && !isMinor));
   useLayoutEffect(() => {
-    if (trail) setOpen(true);
+    if (trail && chosen === false) setOpen(undefined);
   }, [trail?.current]);
   // A change of page redraws only the folders that lead to the old page or the new one.
   const entries = useMemo(() => <Entries {...props} />, [trail?.current]);

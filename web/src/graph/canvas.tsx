@@ -22,6 +22,7 @@ interface CanvasProps {
 
 /** Below this scale, names cannot be read. */
 const legibleScale = 0.7;
+const phoneWidth = 700;
 
 function captionOf({ node, group }: Box, colouring: Colouring): string {
   const kind = node.type.replace("_", " ");
@@ -43,7 +44,10 @@ export function Canvas(props: CanvasProps): JSX.Element {
   useLayoutEffect(() => {
     if (!window.current || !sheet.current) return;
     viewport.current ??= createViewport(window.current, sheet.current, insidePage);
-    const focus = [...layout.frames].find(([box]) => isCurrent(box))?.[1];
+    const frames = [...layout.frames];
+    // On a phone the whole is too small to read, so the view starts where the data does.
+    const first = window.current.clientWidth < phoneWidth ? frames.find(([, { x }]) => x === 0) : undefined;
+    const focus = (frames.find(([box]) => isCurrent(box)) ?? first)?.[1];
     viewport.current.fit(layout, insidePage ? legibleScale : focus ? 0.6 : 0.3, focus);
   }, [layout]);
 

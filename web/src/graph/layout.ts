@@ -25,18 +25,14 @@ export interface Layout {
 }
 
 const ruler = document.createElement("canvas").getContext("2d");
+if (ruler) ruler.font = `600 13px ${getComputedStyle(document.body).fontFamily}`;
 
-function textWidth(text: string, font: string): number {
-  if (ruler) ruler.font = font;
-  return ruler?.measureText(text).width ?? 0;
-}
-
-function frameOf({ title, rows }: Box, family: string): Frame {
+function frameOf({ title, rows }: Box): Frame {
   const widest = Math.max(
-    textWidth(title, `600 13px ${family}`),
+    ruler?.measureText(title).width ?? 0,
     ...rows.map(({ column = "" }) => column.length * 7.3),
   );
-  const width = Math.ceil(Math.min(Math.max(widest + 40, 112), 340));
+  const width = Math.ceil(Math.min(Math.max(widest + 44, 112), 340));
   return { x: 0, y: 0, width, height: headHeight + rows.length * rowHeight };
 }
 
@@ -122,8 +118,7 @@ function curveThrough([start, ...points]: [Point, ...Point[]]): string {
 }
 
 export function layOut({ boxes, wires }: Diagram): Layout {
-  const family = getComputedStyle(document.body).fontFamily;
-  const frames = new Map(boxes.map((box) => [box, frameOf(box, family)]));
+  const frames = new Map(boxes.map((box) => [box, frameOf(box)]));
   const inputs = new Map(
     [...Map.groupBy(wires, ({ to }) => to)].map(([to, own]) => [to, own.map(({ from }) => from)]),
   );

@@ -98,7 +98,7 @@ export function LineageView({ parameters }: { parameters: Parameters }): JSX.Ele
           apply(event.currentTarget);
         }}
       >
-        <Filter name="select" value={include} hint="everything, or such as +orders+ or tag:daily" />
+        <Filter name="select" value={include} hint="everything; try +orders+ or tag:daily" />
         <Filter name="exclude" value={exclude} hint="nothing" />
         <button class="button primary">Apply</button>
         <Choice

@@ -6,7 +6,7 @@ import { linkTo, pageLink } from "../data/route.ts";
 import { freshnessText, sourceTime, toneOf, tones } from "../data/trust.ts";
 import { count, dateText, duration } from "../data/words.ts";
 import { failureText } from "../pages/tests.tsx";
-import { Ago, Badge, Section, useFirst } from "../parts/controls.tsx";
+import { Ago, Badge, Name, Section, useFirst } from "../parts/controls.tsx";
 import { Summary } from "./summary.tsx";
 import { isTimed, lengthOf, taskLink, taskName, type TimedTask } from "./tasks.ts";
 import { Timeline } from "./timeline.tsx";
@@ -29,7 +29,9 @@ function Problem({ task }: { task: Task }): JSX.Element {
   ];
   return (
     <a class="problem" href={taskLink(task)}>
-      <b>{taskName(task)}</b>
+      <b>
+        <Name text={taskName(task)} />
+      </b>
       <Badge status={task.status} />
       <span class="quiet">{facts.filter(Boolean).join(" · ")}</span>
       {task.message && !failureText(task) && <pre class="message">{task.message}</pre>}
@@ -69,7 +71,9 @@ function Sources({ sources }: { sources: Resource[] }): JSX.Element {
           const [time, { freshness, loadedAt }] = [sourceTime(source), source.entry];
           return (
             <a class="row" href={pageLink(source)}>
-              <span class="row-name">{source.title}</span>
+              <span class="row-name">
+                <Name text={source.title} />
+              </span>
               <span class="quiet">
                 {time !== undefined && `Data as of ${dateText(time)}`}
                 {loadedAt !== undefined && (
@@ -98,7 +102,9 @@ function Slowest({ tasks }: { tasks: TimedTask[] }): JSX.Element {
       <div class="card rows">
         {shown.map((task) => (
           <a class="row" href={taskLink(task)}>
-            <span class="row-name">{taskName(task)}</span>
+            <span class="row-name">
+              <Name text={taskName(task)} />
+            </span>
             <span class="quiet">{duration(lengthOf(task))}</span>
             <Badge status={task.status} />
           </a>

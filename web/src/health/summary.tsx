@@ -18,10 +18,10 @@ function BuildTile(): JSX.Element {
   });
   const tone = worst(nodes.map(({ entry }) => toneOf(entry.status)));
   return (
-    <Tile label="Last run" value={counts.join(", ") || "Nothing built"} tone={tone}>
+    <Tile label="Builds" value={counts.join(", ") || "Nothing built"} tone={tone}>
       {run ? (
         <>
-          <code>{run.command}</code> on {target}, <Ago time={run.startedAt} />, in{" "}
+          Last <code>{run.command}</code> on {target}, <Ago time={run.startedAt} />, in{" "}
           {duration((run.seconds ?? 0) * 1000)}
         </>
       ) : (

@@ -1,5 +1,5 @@
 import type { JSX } from "preact";
-import { statusText, toneOf } from "../data/trust.ts";
+import { statusText, toneOf, type Tone } from "../data/trust.ts";
 import { byName, count, duration } from "../data/words.ts";
 import { Section, useFirst } from "../parts/controls.tsx";
 import { lengthOf, taskLink, taskName, type TimedTask } from "./tasks.ts";
@@ -33,7 +33,7 @@ function barsOf(tasks: TimedTask[], finest: number): Bar[] {
 function ticksOf(span: number): number[] {
   const magnitude = 10 ** Math.floor(Math.log10(span / 5));
   const step = ([1, 2, 5].find((factor) => span / (factor * magnitude) <= 6) ?? 10) * magnitude;
-  return Array.from({ length: Math.ceil((span * 0.95) / step) }, (_, at) => at * step);
+  return Array.from({ length: Math.ceil((span * 0.9) / step) }, (_, at) => at * step);
 }
 
 /** `tasks` are in order of their start, and there is at least one. */
@@ -60,12 +60,13 @@ export function Timeline({ tasks }: { tasks: TimedTask[] }): JSX.Element {
       {merged === 1 && lengthOf(task) > span / 9 && <span>{taskName(task)}</span>}
     </a>
   );
+  const hasTone = (tone: Tone): boolean => tasks.some(({ status }) => toneOf(status) === tone);
   const legend = (
     <ul class="legend">
       <li style={{ "--colour": "var(--accent)" }}>Critical path</li>
       <li style={{ "--colour": "var(--bar)" }}>Other tasks</li>
-      <li style={{ "--colour": "var(--warn)" }}>Warning</li>
-      <li style={{ "--colour": "var(--bad)" }}>Failed</li>
+      {hasTone("warn") && <li style={{ "--colour": "var(--warn)" }}>Warning</li>}
+      {hasTone("bad") && <li style={{ "--colour": "var(--bad)" }}>Failed</li>}
     </ul>
   );
 

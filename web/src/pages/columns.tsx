@@ -9,7 +9,7 @@ import { Canvas } from "../graph/canvas.tsx";
 import { traceColumn, type Step } from "../graph/column_path.ts";
 import { nodeDiagram } from "../graph/diagram.ts";
 import { selectorOf } from "../graph/selection.ts";
-import { Badge, ResourceLink, Section, useFirst } from "../parts/controls.tsx";
+import { Badge, Name, ResourceLink, Section, useFirst } from "../parts/controls.tsx";
 import { Icon } from "../parts/icons.tsx";
 import { Markdown } from "../parts/markdown.tsx";
 import { useRevealed } from "../parts/reveal.ts";
@@ -104,7 +104,9 @@ function Row({ node, column, tests, isOpen, isMissing }: RowProps): JSX.Element 
         <th scope="row">
           <a href={linkWith({ column: isOpen ? "" : name, test: "" })} aria-expanded={isOpen}>
             <Icon name="chevron" />
-            <code>{name}</code>
+            <code>
+              <Name text={name} />
+            </code>
           </a>
         </th>
         <td class="type">
@@ -159,6 +161,7 @@ export function Columns({ node, columns, tests, open }: ColumnsProps): JSX.Eleme
     columns,
     Math.max(150, columns.findIndex(({ name }) => sameName(open, name)) + 1),
   );
+  const hasTests = tests.some(({ column }) => column !== undefined);
   const hint =
     inCatalog || !node.entry.relation
       ? "Choose a column to follow it"
@@ -166,13 +169,13 @@ export function Columns({ node, columns, tests, open }: ColumnsProps): JSX.Eleme
   return (
     <Section title="Columns" total={columns.length} aside={<span class="quiet">{hint}</span>}>
       <div class="card">
-        <table class="columns">
+        <table class={hasTests ? "columns tested" : "columns"}>
           <thead>
             <tr>
               <th>Name</th>
               <th>Type</th>
-              <th>Description</th>
-              <th>Tests</th>
+              <th>{columns.some(({ description }) => description) && "Description"}</th>
+              <th>{hasTests && "Tests"}</th>
             </tr>
           </thead>
           {shown.map((column) => (

@@ -4,7 +4,7 @@ import type { Details } from "../data/format.ts";
 import { useDetails } from "../data/parts.ts";
 import { index, type Resource } from "../data/project.ts";
 import { linkTo, type Parameters } from "../data/route.ts";
-import { Kind, Section } from "../parts/controls.tsx";
+import { Kind, Name, Section } from "../parts/controls.tsx";
 import { Markdown } from "../parts/markdown.tsx";
 import { Settings } from "../parts/settings.tsx";
 import { Columns } from "./columns.tsx";
@@ -31,11 +31,19 @@ function Heading({ resource, details }: { resource: Resource; details?: Details 
           </a>
         ))}
       </p>
-      <h1>{entry.label ?? title}</h1>
+      <h1>
+        <Name text={entry.label ?? title} />
+      </h1>
       <p class="whereabouts">
         {entry.label !== undefined && <code>{title}</code>}
-        {entry.relation && <code title="In the warehouse">{entry.relation.filter(Boolean).join(".")}</code>}
-        <code title="In the project">{entry.path}</code>
+        {entry.relation && (
+          <code title="In the warehouse">
+            <Name text={entry.relation.filter(Boolean).join(".")} />
+          </code>
+        )}
+        <code title="In the project">
+          <Name text={entry.path} />
+        </code>
         {owner && <span>Owned by {[owner.name, owner.email].filter(Boolean).join(", ")}</span>}
         {typeof url === "string" && /^https?:\/\//i.test(url) && (
           <a href={url} target="_blank" rel="noopener noreferrer">

@@ -4,7 +4,7 @@ import { linkWith } from "../data/route.ts";
 import { testSummary, testTone, toneOf, tones } from "../data/trust.ts";
 import { count } from "../data/words.ts";
 import { Code } from "../parts/code.tsx";
-import { Ago, Badge, Section, Tile, useFirst } from "../parts/controls.tsx";
+import { Ago, Badge, Name, Section, Tile, useFirst } from "../parts/controls.tsx";
 import { Icon } from "../parts/icons.tsx";
 import { Markdown } from "../parts/markdown.tsx";
 import { useRevealed } from "../parts/reveal.ts";
@@ -19,7 +19,9 @@ function TestRow({ test, isOpen }: { test: Test; isOpen: boolean }): JSX.Element
     <div class={isOpen ? "test open" : "test"} ref={useRevealed<HTMLDivElement>(isOpen)}>
       <a class="row" href={linkWith({ test: isOpen ? "" : test.id, column: "" })} aria-expanded={isOpen}>
         <Icon name="chevron" />
-        <span class="row-name">{test.name}</span>
+        <span class="row-name">
+          <Name text={test.name} />
+        </span>
         <span class="quiet">{failureText(test)}</span>
         <Badge status={test.status} />
       </a>

@@ -63,6 +63,11 @@ export function useFirst<Item>(items: Item[], first: number): [Item[], JSX.Eleme
   return [more ? items.slice(0, first + extra) : items, more];
 }
 
+/** An identifier that wraps between its words, and not in the middle of one. */
+export function Name({ text }: { text: string }): JSX.Element {
+  return <>{text.split(/(?<=[_./])(?=[^_./])/).flatMap((word, at) => (at > 0 ? [<wbr />, word] : word))}</>;
+}
+
 export function Kind({ resource }: { resource: Resource }): JSX.Element {
   return (
     <span class="kind">
@@ -81,8 +86,12 @@ export function ResourceLink({ resource, column }: { resource: Resource; column?
     <a class="resource" href={pageLink(resource, { column })}>
       <ResourceIcon resource={resource} />
       <span>
-        {resource.title}
-        {column !== undefined && <code>.{column}</code>}
+        <Name text={resource.title} />
+        {column !== undefined && (
+          <code>
+            <Name text={`.${column}`} />
+          </code>
+        )}
       </span>
       <TroubleMark resource={resource} />
     </a>

@@ -58,7 +58,7 @@ function placePicture(picture: HTMLImageElement, embedded?: Parts["pictures"]): 
 }
 
 /** The fragment belongs to an inert document, so nothing in it loads before it is attached. */
-function render(text: string, embedded?: Parts["pictures"]): DocumentFragment {
+export function renderMarkdown(text: string, embedded?: Parts["pictures"]): DocumentFragment {
   const fragment =
     purifier.sanitize(parser.parse(text, { async: false }), {
       ALLOWED_TAGS: allowedTags,
@@ -83,7 +83,8 @@ export function Markdown({ text }: { text?: string }): JSX.Element | null {
   const needsPictures = isOneFile && /!\[|<im/i.test(text ?? "");
   const pictures = usePart(needsPictures ? "pictures" : undefined);
   useLayoutEffect(() => {
-    if (text && (pictures || !needsPictures)) element.current?.replaceChildren(render(text, pictures));
+    if (text && (pictures || !needsPictures))
+      element.current?.replaceChildren(renderMarkdown(text, pictures));
   }, [text, pictures]);
   return text ? <div class="markdown" ref={element} /> : null;
 }

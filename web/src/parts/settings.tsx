@@ -1,5 +1,6 @@
 import type { JSX } from "preact";
 import type { Json, JsonObject } from "../data/format.ts";
+import { Name } from "./controls.tsx";
 
 function isObject(value: Json | undefined): value is JsonObject {
   return typeof value === "object" && value !== null && !Array.isArray(value);
@@ -25,7 +26,9 @@ export function Settings({ settings }: { settings: JsonObject }): JSX.Element {
     <dl class="settings">
       {flatten(settings).map(([key, text]) => (
         <div>
-          <dt>{key}</dt>
+          <dt>
+            <Name text={key} />
+          </dt>
           <dd>{text}</dd>
         </div>
       ))}
