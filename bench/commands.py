@@ -41,9 +41,7 @@ def nodes_done(case: str, project: Path) -> set[str]:
     if case == "parse":
         return set(json.loads((project / "target/manifest.json").read_bytes())["nodes"])
     if case != "build":  # dbt 2.x records no results for `compile`
-        return {
-            path.name for path in project.glob("target/compiled/**/*.sql") if path.stem.startswith("fct_")
-        }
+        return {path.name for path in project.glob("target/compiled/**/*.sql")}
     results = json.loads((project / "target/run_results.json").read_bytes())["results"]
     return {result["unique_id"] for result in results if result["status"] in ("success", "pass")}
 
@@ -70,6 +68,8 @@ def main() -> None:
         for case in options.cases:
             ours = median(functools.partial(sample, options.tool, case, template), options.runs)
             nodes = nodes_done(case, folder / "work")
+            if case != "start" and not nodes:
+                sys.exit(f"{case}: lauter finished no nodes")
             figures = {"seconds": ours.seconds, "mb": ours.megabytes}
             if case == "build":
                 engine = engine_seconds(folder)
@@ -80,7 +80,7 @@ def main() -> None:
                 figures |= against(name, ours, sample(peer, case, template, variables))
                 if len(nodes_done(case, folder / "work")) != len(nodes):
                     sys.exit(f"{case}: {name} did not finish the same number of nodes")
-            report(case, models=options.models, **figures)
+            report(case, models=options.models, nodes=len(nodes), **figures)
 
 
 if __name__ == "__main__":

@@ -75,6 +75,8 @@ InterruptWatch::~InterruptWatch() {
   watcher_.join();
 }
 
+bool was_interrupted() { return was_signalled; }
+
 bool sleep_unless_interrupted(std::chrono::milliseconds duration) {
   const auto end = std::chrono::steady_clock::now() + duration;
   while (!was_signalled && std::chrono::steady_clock::now() < end) poll(nullptr, 0, repeat_ms);

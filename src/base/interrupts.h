@@ -21,6 +21,9 @@ class InterruptWatch {
   std::thread watcher_;
 };
 
+/// Whether a watch has caught a signal.
+bool was_interrupted();
+
 /// Sleeps, but gives false as soon as a watch has caught a signal.
 bool sleep_unless_interrupted(std::chrono::milliseconds duration);
 

@@ -28,8 +28,6 @@ Value call(const Value& callee, const Args& args, Globals& globals) {
   return call_value(callee, args);
 }
 
-Globals* current_globals() { return Machine::of_this_thread().globals; }
-
 Span current_span() {
   const Frame* frame = Machine::of_this_thread().frame;
   return frame ? frame->span() : Span();

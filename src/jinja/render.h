@@ -26,9 +26,6 @@ class Globals {
 /// lauter::call() also work, and keep the current Globals.
 Value call(const Value& callee, const Args& args, Globals& globals);
 
-/// The Globals of this thread's current render; null outside one.
-Globals* current_globals();
-
 /// For native functions: where the template makes the call that is running. Points nowhere outside a render.
 Span current_span();
 /// Where that call's positional argument at `position` is written; current_span() if there is no such place.

@@ -87,14 +87,4 @@ Value Template::render_native(Globals& globals, const RenderOptions& options) co
   }
 }
 
-bool Template::reads_global(std::string_view name) const {
-  const auto loads_it = [&](const Instruction& instruction) {
-    return instruction.op == Op::LoadGlobal && program_->constants[instruction.a].as_string() == name;
-  };
-  const auto shows_it = [&](const Slot& slot) { return slot.shows_global && slot.name.as_string() == name; };
-  return std::ranges::any_of(program_->functions, [&](const Function& function) {
-    return std::ranges::any_of(function.code, loads_it) || std::ranges::any_of(function.slots, shows_it);
-  });
-}
-
 }  // namespace lauter::jinja

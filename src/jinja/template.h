@@ -55,9 +55,6 @@ class Template {
   /// expression read its text as a Python literal, and `as_text` keeps it text.
   Value render_native(Globals& globals, const RenderOptions& options = {}) const;
 
-  /// Whether the template's own text may read the global called `name`.
-  bool reads_global(std::string_view name) const;
-
  private:
   std::shared_ptr<const Program> program_;
 };

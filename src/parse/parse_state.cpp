@@ -40,20 +40,10 @@ void ParseState::report() {
             {fmt::format("{} more like this; --show-all-deprecations lists them", count - 1)});
       }
     }
-    errors.attempt({}, [&] { warn_now(invocation.events, warning.event, Error(warning.diagnostic)); });
+    errors.attempt({}, [&] { invocation.events.warn(warning.event, warning.diagnostic); });
   }
   warnings_.clear();
   errors.throw_if_any();
-}
-
-bool flag_unless_off(const project::Options& options, std::string_view name) {
-  return options.get(name).value_or(true).truthy();
-}
-
-void warn_now(EventSink& events, std::string_view event, const Error& warning) {
-  Diagnostic diagnostic = warning.diagnostic();
-  diagnostic.severity = Severity::Warning;
-  events.warn(event, std::move(diagnostic));
 }
 
 }  // namespace lauter::parse

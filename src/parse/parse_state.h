@@ -38,10 +38,4 @@ class ParseState {
   std::vector<Warning> warnings_;
 };
 
-/// A flag of dbt_project.yml that is on unless the project turns it off.
-bool flag_unless_off(const project::Options& options, std::string_view name);
-
-/// Sends a warning at once.
-void warn_now(EventSink& events, std::string_view event, const Error& warning);
-
 }  // namespace lauter::parse

@@ -17,10 +17,23 @@
 namespace lauter::parse {
 namespace {
 
+/// YAML takes a password that starts with `*` for an alias, and one with `!` for a tag.
+void hide_faulty_text(Diagnostic& diagnostic) {
+  const std::string_view text = diagnostic.span.text();
+  if (text.starts_with('*') || text.starts_with('!')) {
+    diagnostic.message = fmt::format("this value starts with `{}`, but is no known {}", text[0],
+                                     text[0] == '*' ? "alias" : "tag");
+    diagnostic.hint = "quote it if it is text";
+  } else if (text.size() > 1) {
+    diagnostic.message = replace_all(diagnostic.message, text, "*****");
+  }
+}
+
 /// A line of profiles.yml may hold a password, so errors name their line but do not show it.
 Error without_snippet(Error error) {
   Diagnostic& diagnostic = error.diagnostic();
   if (diagnostic.span && file_name(diagnostic.span.file->path) == "profiles.yml") {
+    if (diagnostic.code == "invalid-yaml") hide_faulty_text(diagnostic);
     error.note(fmt::format("in {}:{}", diagnostic.span.file->path, locate(diagnostic.span).line));
     diagnostic.span = {};
   }

@@ -8,6 +8,7 @@ import time
 import duckdb
 import pytest
 from audit.marts import incremental, model, side_relations, with_test
+from guards.excesses import FORKING, nested_loops
 
 from harness import lauter_binary
 from harness.project import NO_DOWNLOADS
@@ -163,6 +164,17 @@ def test_a_signal_cancels_the_query_and_retry_runs_the_rest(anywhere, number):
     anywhere.run("retry --vars 'stuck: false'")
     assert sorted(anywhere.statuses()) == ["held", "joint", "slow", "unique_held_id"]
     assert side_relations(anywhere) == []
+
+
+@pytest.mark.parametrize("template", [nested_loops("{% set c = b ~ 'x' %}"), FORKING])
+def test_a_signal_stops_a_template_that_runs_on(project, template):
+    project.write({"models/m.sql": f"{{% if execute %}}{{{{ print('rendering') }}}}{template}{{% endif %}}"})
+    with started(project, "run") as process:
+        read_up_to(process, "rendering")
+        process.terminate()
+        assert process.wait(PATIENCE_S) == 2
+    assert project.statuses() == {"m": "skipped"}
+    assert "pass the limit" not in project.read("logs/dbt.log")
 
 
 @pytest.mark.parametrize("flags", ["", "--audit"])

@@ -1,16 +1,11 @@
 """Input past a limit is refused, by a process that may have 1 GB. bench/limits.py times the same input."""
 
-import contextlib
-import gzip
 import resource
 import subprocess
-import tarfile
-from http.server import BaseHTTPRequestHandler
 
 import pytest
-from guards.excesses import EXCESSES
+from guards.excesses import DOWNLOADS, EXCESSES, WHILE_RUNNING, offering
 
-from harness.hub import Hub
 from harness.project import HANG_TIMEOUT_S, lauter_binary
 
 GIGABYTE = 1 << 30
@@ -44,6 +39,12 @@ def test_a_project_past_a_limit_is_refused_at_its_place(project, name):
     assert f"--> {next(iter(files))}:" in output
 
 
+@pytest.mark.parametrize("name", WHILE_RUNNING)
+def test_the_limits_hold_under_execute_too(project, name):
+    files, words = WHILE_RUNNING[name]
+    assert words in refusal(project.write(files), "compile")
+
+
 @pytest.mark.skipif(IS_SANITIZED, reason="needs the cap")
 def test_running_out_of_memory_is_an_error(project):
     hoard = "{% set all = [] %}{% for i in range(99999) %}{% do all.append('x' * 30000) %}{% endfor %}"
@@ -67,48 +68,9 @@ def test_selectors_that_name_each_other_are_evaluated_once(project):
     assert project.write({"models/m.sql": "select 1"}).run("ls --quiet --selector s60").lines == ["test.m"]
 
 
-@pytest.fixture
-def hub(project):
-    with Hub() as server:
-        project.write({"packages.yml": {"packages": [{"tarball": f"{server.url}/p.tar.gz", "name": "p"}]}})
-        yield server
-        server.shutdown()
-
-
-def member(size):
-    header = tarfile.TarInfo("p/file")
-    header.size = size
-    return gzip.compress(header.tobuf()) + gzip.compress(bytes(min(size, 1 << 20))) * (size >> 20)
-
-
-@pytest.mark.parametrize(
-    ("size", "count", "limit"),
-    [(2 * GIGABYTE, 1, "256 MiB"), (8 << 20, 200, "256 MiB"), (0, 60_000, "50000 files")],
-)
-def test_a_large_archive_is_refused_before_it_is_unpacked(project, hub, size, count, limit):
-    hub.answers["/p.tar.gz"] = member(size) * count
-    assert f"limit of {limit}" in refusal(project, "deps")
+@pytest.mark.parametrize("name", DOWNLOADS)
+def test_a_large_archive_or_an_endless_reply_is_refused_before_it_is_unpacked(project, name):
+    serve, limit = DOWNLOADS[name]
+    with offering(project, serve):
+        assert f"limit of {limit}" in refusal(project, "deps")
     assert list(project.root.glob("dbt_packages/**/file")) == []
-
-
-@pytest.mark.parametrize(
-    "header", [("Content-Length", str(8 * GIGABYTE)), ("Connection", "close"), ("Content-Encoding", "gzip")]
-)
-def test_an_endless_reply_is_refused(project, hub, header):
-    class Endless(BaseHTTPRequestHandler):
-        def do_GET(self):
-            self.send_response(200)
-            self.send_header(*header)
-            self.end_headers()
-            with (
-                contextlib.suppress(OSError),
-                gzip.GzipFile(fileobj=self.wfile, mode="wb", compresslevel=1) as zipped,
-            ):
-                while True:
-                    (zipped if "gzip" in header else self.wfile).write(bytes(1 << 20))
-
-        def log_message(self, *_):
-            pass
-
-    hub.RequestHandlerClass = Endless
-    assert "limit of 128 MiB" in refusal(project, "deps")

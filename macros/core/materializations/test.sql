@@ -3,7 +3,6 @@
   {% set failing_rows = get_limit_subquery_sql(sql, config.get('limit')) %}
   {% set stored = [lauter_store_failures(failing_rows)] if should_store_failures() else [] %}
   {% call statement('main', fetch_result=true, auto_begin=false) -%}
-    {{ lauter_test_header() if not stored -}}
     {{ get_test_sql('select * from ' ~ stored[0] if stored else failing_rows,
                     config.get('fail_calc'), config.get('warn_if'), config.get('error_if'), limit=none) }}
   {%- endcall %}
@@ -22,11 +21,6 @@
   {%- endcall %}
   {% do adapter.commit() %}
   {{ return(audit) }}
-{% endmacro %}
-
-{# A test's query gets its `sql_header` only in projects that opt in. #}
-{% macro lauter_test_header() %}
-  {{ return(lauter_sql_header() if flags.REQUIRE_SQL_HEADER_IN_TEST_CONFIGS else '') }}
 {% endmacro %}
 
 {% macro default__get_test_sql(main_sql, fail_calc, warn_if, error_if, limit) -%}

@@ -14,7 +14,7 @@
 
   {% set expected = config.get('expected_sql') or get_expected_sql(rows, types, quoted) %}
   {% call statement('main', fetch_result=true, auto_begin=false) -%}
-    {{ lauter_test_header() }}{{ get_unit_test_sql(sql, expected, compared) }}
+    {{ get_unit_test_sql(sql, expected, compared) }}
   {%- endcall %}
   {% do adapter.commit() %}
   {{ return({'relations': []}) }}

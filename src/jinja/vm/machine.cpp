@@ -5,9 +5,19 @@
 #include <algorithm>
 
 #include "base/diagnostic.h"
+#include "base/interrupts.h"
 #include "jinja/step_limit.h"
 
 namespace lauter::jinja {
+namespace {
+
+void portion_steps(Machine& machine, std::int64_t steps) {
+  constexpr std::int64_t portion = 1 << 16;
+  machine.steps_left = std::min(steps, portion);
+  machine.steps_in_reserve = steps - machine.steps_left;
+}
+
+}  // namespace
 
 void FrameMemory::next_chunk(std::size_t size) {
   constexpr std::size_t values_per_chunk = 1024;
@@ -24,11 +34,15 @@ Machine& Machine::of_this_thread() {
   return machine;
 }
 
-void Machine::throw_too_many_steps() {
-  throw Error("limit-exceeded",
-              fmt::format("the loops and macro calls of this template pass the limit of {} steps",
-                          StepLimit::current()))
-      .hint("check that they end; work that parsing does not need can go under `{% if execute %}`");
+void Machine::draw_steps() {
+  if (steps_left + steps_in_reserve < 0) {
+    throw Error("limit-exceeded",
+                fmt::format("the loops and macro calls of this template pass the limit of {} steps",
+                            StepLimit::current()))
+        .hint("check that they end; work that parsing does not need can go under `{% if execute %}`");
+  }
+  if (was_interrupted()) throw Error("interrupted", "the run was interrupted");
+  portion_steps(*this, steps_left + steps_in_reserve);
 }
 
 RenderScope::RenderScope(Globals& globals)
@@ -36,7 +50,7 @@ RenderScope::RenderScope(Globals& globals)
       outer_globals_(std::exchange(machine_.globals, &globals)),
       outer_macro_depth_(machine_.macro_depth) {
   if (outer_globals_ != &globals) machine_.macro_depth = 0;
-  if (!outer_globals_) machine_.steps_left = StepLimit::current();
+  if (!outer_globals_) portion_steps(machine_, StepLimit::current());
 }
 
 RenderScope::~RenderScope() {

@@ -65,15 +65,16 @@ struct Machine {
   /// Set by `return()`. Frames end at once while it is, until a macro takes `returned`.
   bool is_returning = false;
   Value returned;
-  /// Of the outermost render; see step_limit.h.
+  /// Of the outermost render; see step_limit.h. It gets them in portions, and heeds a signal between two.
   std::int64_t steps_left = 0;
+  std::int64_t steps_in_reserve = 0;
 
   void take_steps(std::int64_t count) {
     steps_left -= count;
     if (steps_left < 0) [[unlikely]]
-      throw_too_many_steps();
+      draw_steps();
   }
-  [[noreturn]] static void throw_too_many_steps();
+  void draw_steps();
   void begin_return(Value value) {
     returned = std::move(value);
     is_returning = true;

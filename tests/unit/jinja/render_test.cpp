@@ -6,6 +6,7 @@
 #include "base/diagnostic.h"
 #include "jinja/macro.h"
 #include "jinja/template.h"
+#include "jinja/vm/machine.h"
 
 namespace lauter::jinja {
 namespace {
@@ -64,7 +65,7 @@ TEST(Render, MacrosSeeTheInnermostGlobalsAndRendersNest) {
   inner.set("name", "inner");
   outer.set("nested", make_function("nested", [&](const Args&) { return call(who, {}, inner); }));
   EXPECT_EQ(Template(file_of("{{ who() }} {{ nested() }} {{ who() }}")).render(outer), "outer inner outer");
-  EXPECT_EQ(current_globals(), nullptr);
+  EXPECT_EQ(Machine::of_this_thread().globals, nullptr);
 }
 
 TEST(Render, ACaughtErrorLeavesNoOutputBehind) {
@@ -114,8 +115,6 @@ TEST(Render, StaticCallsGiveLiteralsOrSource) {
   EXPECT_TRUE(keywords[3].literal.is_undefined());
   EXPECT_EQ(keywords[3].source, "var('s') ~ '_x'");
   EXPECT_EQ(calls[1].callee, "var");
-  EXPECT_TRUE(model.reads_global("more"));
-  EXPECT_FALSE(model.reads_global("tags"));
 }
 
 TEST(Render, ThreadsShareMacrosAndTemplates) {
