@@ -11,18 +11,19 @@ rust_peer=$(install dbt-core==2.0.0a4)
 dlt=('dlt[duckdb,postgres,parquet,sql-database,filesystem]==1.31.0' duckdb==1.5.1 pandas==3.1.2 pyarrow==27.0.0)
 
 bench() {
-  local name=$1 second_peer=()
+  local name=$1 peer=$peers second_peer=()
   shift
   [ "$name" = commands ] && second_peer=(--peer2 "$rust_peer/bin/dbt")
   [ "$name" = load ] && second_peer=(--dlt "$(install "${dlt[@]}")/bin/python")
+  [ "$name" = trino_build ] && peer=$(install dbt-core==1.11.7 dbt-trino==1.10.2)
   echo "==> $name" >&2
-  "$peers/bin/python" "$name.py" --peer "$peers/bin/dbt" "${second_peer[@]}" "$@"
+  "$peers/bin/python" "$name.py" --peer "$peer/bin/dbt" "${second_peer[@]}" "$@"
 }
 
 if [ $# -gt 0 ]; then
   bench "$@"
 else
-  for name in commands shapes templates postgres_build trino_build audit seeds nightly review limits load site; do
+  for name in commands shapes templates postgres_build trino_build audit seeds nightly review limits signals load site; do
     bench "$name"
   done
 fi

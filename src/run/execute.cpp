@@ -159,6 +159,8 @@ Result skipped_result(const Node& node, std::optional<std::string> reason) {
 
 void build_node(Task& task) {
   Audit* audit = task.run.audit();
+  const bool may_close_warehouse = task.node.type == ResourceType::Model && task.node.language == "python";
+  if (audit && may_close_warehouse) audit->release_connections();
   const bool is_audited = audit && audit->has_candidate(task.node);
   if (is_audited && task.node.type != ResourceType::Seed) return audit->build(task);
   switch (task.node.type) {

@@ -58,6 +58,8 @@ std::string Task::write_output(std::string_view folder, std::string_view content
   const project::Settings& settings = run.invocation().settings;
   std::string path = join_path(settings.target_path, fmt::format("{}/{}/{}", folder, node.package_name,
                                                                  output_path(node, batch_name)));
+  const std::optional<std::string> aliased = run.warehouse().substitutes.with_aliases(content);
+  if (aliased) content = *aliased;
   write_file(join_path(settings.root().root, path),
              context::has_readable_secrets() ? context::scrub_readable_secrets(content) : content);
   return path;

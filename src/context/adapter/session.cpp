@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
+
 #include "base/datetime.h"
 #include "base/shared_values.h"
 #include "base/text.h"
@@ -24,6 +26,14 @@ std::string_view abridged(std::string_view sql) {
   return sql.substr(0, find_invalid_utf8(sql));
 }
 
+/// The offset in `text` of the line and column at which `start` ends.
+std::size_t same_place_in(std::string_view text, std::string_view start) {
+  std::size_t line = 0;
+  for (auto left = std::ranges::count(start, '\n'); left > 0; --left) line = text.find('\n', line) + 1;
+  const std::size_t column = start.size() - (start.rfind('\n') + 1);
+  return std::min({line + column, text.find('\n', line), text.size()});
+}
+
 }  // namespace
 
 Warehouse::Warehouse(const warehouse::Credentials& target_credentials, EventSink& sink)
@@ -35,12 +45,16 @@ warehouse::QueryResult Session::query(const warehouse::Query& query, AutoBegin b
   if (obey_transaction_word(query.sql) || warehouse::is_blank_sql(query.sql)) return {};
   if (begin == AutoBegin::Yes) this->begin();
 
-  const std::string sql = with_comment(query.sql);
-  const std::size_t offset = comment_.append ? 0 : sql.size() - query.sql.size();
+  const std::optional<std::string> aliased = shared_.substitutes.with_aliases(query.sql);
+  const std::string_view body = aliased ? *aliased : query.sql;
+  const std::string sql = with_comment(body);
+  const std::size_t offset = comment_.append ? 0 : sql.size() - body.size();
   log_statement(query.bindings.empty() ? sql : abridged(sql));
   const Micros started = now_utc();
   warehouse::QueryResult result;
-  attempt(query.sql, offset, [&] { result = connection().query({sql, query.bindings, query.max_rows}); });
+  attempt(
+      query.sql, offset, [&] { result = connection().query({sql, query.bindings, query.max_rows}); },
+      aliased);
   const double seconds = static_cast<double>(now_utc() - started) / micros_per_second;
   shared_.events.debug("SQLQueryStatus",
                        fmt::format("{}: {} after {:.3f}s", name_, result.response.message, seconds));
@@ -52,7 +66,8 @@ warehouse::Response Session::execute(std::string_view sql, AutoBegin begin) {
 }
 
 warehouse::QueryResult Session::try_query(std::string_view sql) {
-  const std::string commented = with_comment(sql);
+  const std::string commented =
+      with_comment(shared_.substitutes.with_aliases(sql).value_or(std::string(sql)));
   log_statement(commented);
   const SharedValuesPause pause;
   return connection().query({commented});
@@ -61,7 +76,8 @@ warehouse::QueryResult Session::try_query(std::string_view sql) {
 std::vector<warehouse::ResultColumn> Session::describe(std::string_view select) {
   log_statement(fmt::format("describing {}", select));
   std::vector<warehouse::ResultColumn> columns;
-  attempt(select, 0, [&] { columns = connection().describe(select); });
+  const std::optional<std::string> aliased = shared_.substitutes.with_aliases(select);
+  attempt(select, 0, [&] { columns = connection().describe(aliased ? *aliased : select); }, aliased);
   return columns;
 }
 
@@ -110,6 +126,16 @@ void Session::release() noexcept {
   connection_.reset();
 }
 
+warehouse::ConnectionPool::Lease Session::hand_over_connection() noexcept {
+  rollback();
+  return std::move(connection_);
+}
+
+void Session::take_over_connection(warehouse::ConnectionPool::Lease connection) noexcept {
+  release();
+  connection_ = std::move(connection);
+}
+
 void Session::while_closed(const std::function<void()>& work) {
   commit();
   release();
@@ -151,14 +177,16 @@ bool Session::obey_transaction_word(std::string_view sql) {
   return true;
 }
 
-void Session::attempt(std::string_view sql, std::size_t offset, const std::function<void()>& work) {
+void Session::attempt(std::string_view sql, std::size_t offset, const std::function<void()>& work,
+                      const std::optional<std::string>& aliased) {
   const SharedValuesPause pause;
   try {
     work();
   } catch (const warehouse::SqlError& error) {
     failure_ = {std::string(sql), std::nullopt};
-    if (const auto at = error.position(); at >= offset && *at - offset <= sql.size()) {
-      failure_->position = *at - offset;
+    const std::string_view sent = aliased ? *aliased : sql;
+    if (const auto at = error.position(); at >= offset && *at - offset <= sent.size()) {
+      failure_->position = aliased ? same_place_in(sql, sent.substr(0, *at - offset)) : *at - offset;
     }
     shared_.events.debug("SQLQueryFailed", fmt::format("{}: {}", name_, error.what()));
     rollback();

@@ -9,6 +9,7 @@
 #include "warehouse/connection_pool.h"
 #include "warehouse/engine.h"
 #include "warehouse/relation_cache.h"
+#include "warehouse/renaming.h"
 
 namespace lauter::context {
 
@@ -21,6 +22,8 @@ struct Warehouse {
   EventSink& events;
   warehouse::ConnectionPool pool;
   warehouse::RelationCache relations;
+  /// Queries get the aliases that these need. Filled before any session starts.
+  warehouse::Substitutes substitutes;
 };
 
 /// A statement that the warehouse refused.
@@ -73,6 +76,10 @@ class Session {
   void rollback() noexcept;
   /// Rolls back and returns the connection. A later statement borrows another.
   void release() noexcept;
+  /// Rolls back, and gives the connection away with its temporary tables and settings. Null if there is none.
+  warehouse::ConnectionPool::Lease hand_over_connection() noexcept;
+  /// Releases its own, and goes on with one that another session has handed over.
+  void take_over_connection(warehouse::ConnectionPool::Lease connection) noexcept;
 
   /// Commits, releases, and runs `work` while the warehouse is closed: see ConnectionPool::while_closed().
   void while_closed(const std::function<void()>& work);
@@ -88,8 +95,9 @@ class Session {
   void log_statement(std::string_view sql) const;
   std::string with_comment(std::string_view sql) const;
   bool obey_transaction_word(std::string_view sql);
-  /// Runs `work`, which sends `sql` with `offset` bytes before it.
-  void attempt(std::string_view sql, std::size_t offset, const std::function<void()>& work);
+  /// Runs `work`, which sends `sql`, or `aliased` for it, with `offset` bytes before it.
+  void attempt(std::string_view sql, std::size_t offset, const std::function<void()>& work,
+               const std::optional<std::string>& aliased = {});
 
   Warehouse& shared_;
   std::string name_;

@@ -7,6 +7,7 @@
 
 #include "base/datetime.h"
 #include "base/text.h"
+#include "context/adapter/operations.h"
 #include "run/audit/real_names.h"
 #include "run/audit/side_names.h"
 #include "run/execute.h"
@@ -28,6 +29,11 @@ Audit::Audit(Run& run, const graph::Graph& graph, graph::Plan build)
       plan_(graph::plan_audit(graph, std::move(build), run.options().flag("audit"))),
       entries_(graph.size()),
       causes_(plan_.groups.size()) {
+  for (const Node& node : manifest_.nodes) {
+    if (plan_.roles[std::to_underlying(node.id)] == Role::None) continue;
+    run_.warehouse().substitutes.add(side_relation(run_, node, Side::Candidate),
+                                     context::relation_of(node, run_.invocation().settings));
+  }
   run_.set_audit(this);
 }
 
@@ -58,6 +64,7 @@ void Audit::build(Task& task) {
   Entry& own = entry(task.node.id);
   own.candidate = build_candidate(task);
   own.is_standing = own.candidate.publishing != Candidate::Publishing::Nothing;
+  if (own.is_standing && own.candidate.needs_its_connection) connections_.keep(task.node.id, task.session);
 }
 
 void Audit::keep(project::Result result) { entry(result.node->id).result = std::move(result); }
@@ -70,8 +77,10 @@ void Audit::perform(const Step& step, Task& task) {
     case Step::Kind::Approve:
       return approve(plan_.groups[step.group], task);
     case Step::Kind::Publish:
-      if (has_candidate(task.node)) return publish_candidate(task, entry(task.node.id).candidate);
-      return store_failures_again(task);
+      if (!has_candidate(task.node)) return store_failures_again(task);
+      Candidate& candidate = entry(task.node.id).candidate;
+      candidate.has_its_connection = connections_.give_back(task.node.id, task.session);
+      return publish_candidate(task, candidate);
   }
 }
 
@@ -119,6 +128,7 @@ std::optional<project::Result> Audit::hold_back(const Step& step, const Node& ca
     report_hold(plan_.groups[step.group], cause);
   }
   if (step.kind != Step::Kind::Publish || !entry(step.node).result) return std::nullopt;
+  connections_.release(step.node);
   project::Result result =
       skipped_result(manifest_[step.node], fmt::format("not published, because {} failed", cause.unique_id));
   result.compiled = entry(step.node).result->compiled;
@@ -153,6 +163,7 @@ void Audit::report_hold(std::span<const NodeId> group, const Node& cause) const 
 }
 
 void Audit::finish() {
+  release_connections();
   for (Entry& one : entries_) one.is_standing = false;
 }
 

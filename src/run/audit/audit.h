@@ -6,6 +6,7 @@
 
 #include "graph/audit_plan.h"
 #include "run/audit/candidate.h"
+#include "run/audit/kept_connections.h"
 
 namespace lauter::run {
 
@@ -49,6 +50,8 @@ class Audit {
   /// For a step that a failure of `cause` keeps from running: the result of its node, if that waits for one.
   std::optional<project::Result> hold_back(const Step& step, const Node& cause);
 
+  /// Gives up the connections that wait for publishing, so that the warehouse can be closed.
+  void release_connections() { connections_.release_all(); }
   /// Call when no task runs. From then on `ref` gives the real relations.
   void finish();
 
@@ -69,6 +72,7 @@ class Audit {
   graph::AuditPlan plan_;
   std::vector<Entry> entries_;
   std::vector<const Node*> causes_;
+  KeptConnections connections_;
 };
 
 }  // namespace lauter::run

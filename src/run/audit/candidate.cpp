@@ -45,6 +45,17 @@ class CandidateBuild {
     drop_last_candidate();
     existing_ = context::get_relation(scope_, own_);
     run_pre_hooks();
+    Candidate built = build_by_method();
+    const Value& config = task_.node.config;
+    const bool has_state =
+        hooks_left_state_ || leaves_state_on_connection(config.get("sql_header").string_or(""));
+    const bool runs_users_sql = config.get("post-hook").truthy() || built.publishing == Publishing::Rebuild;
+    built.needs_its_connection = has_state && runs_users_sql && !runs_in_batches(task_);
+    return built;
+  }
+
+ private:
+  Candidate build_by_method() {
     const project::Macro* materialization = macros_.find_materialization(task_.node.materialized());
     const bool is_custom = !materialization || !materialization->built_in;
     const std::string method = is_custom ? "copy" : scope_.call_macro("lauter_audit_method").str();
@@ -64,7 +75,6 @@ class CandidateBuild {
     return built;
   }
 
- private:
   /// In the transaction that makes the next, as an engine may not free the names of its indexes otherwise.
   void drop_last_candidate() {
     for (Relation& leftover : find_side_relations(scope_, task_.run, task_.node)) {
@@ -87,6 +97,7 @@ class CandidateBuild {
     if (!task_.node.config.get("pre-hook").truthy()) return;
     const Value render = make_function("render", [this](const Args& args) {
       const std::string sql = scope_.render_text(args.get(0, "string").str(), jinja::current_span());
+      hooks_left_state_ |= leaves_state_on_connection(sql);
       const std::string renamed = warehouse::rename_relation_in(sql, own_, candidate_);
       return Value::tuple({renamed, renamed != sql});
     });
@@ -154,15 +165,22 @@ class CandidateBuild {
     const Value reach = is_known ? scope_.call_macro("lauter_reach_of_batch", {batch}) : Value();
     if (!reach.is_dict()) {
       copy_existing(true);
-      StandIn(task_).into(candidate_).reading(batch_).spanning(result.span).materialize();
+      apply_batch(candidate_, result.span);
       return result;
     }
     const Relation trial = side_relation(task_.run, task_.node, Side::Trial);
     scope_.call_macro("lauter_copy_reached_rows", {relation_value(trial), batch, reach});
-    StandIn(task_).into(trial).reading(batch_).spanning(result.span).materialize();
+    apply_batch(trial, result.span);
     scope_.call_macro("lauter_create_overlay",
                       {relation_value(candidate_), relation_value(trial), batch, reach});
     return result;
+  }
+
+  void apply_batch(const Relation& table, std::optional<project::Batch> span) {
+    StandIn stand_in(task_);
+    // A microbatch model's batches had connections of their own.
+    if (!span) stand_in.without_header();
+    stand_in.into(table).reading(batch_).spanning(span).materialize();
   }
 
   /// The span that the batches cover; nothing if none was due. All of them must succeed.
@@ -190,6 +208,7 @@ class CandidateBuild {
   std::optional<Relation> existing_;
   /// Set once the existing relation is copied to the candidate's name.
   std::optional<std::string> copy_identity_;
+  bool hooks_left_state_ = false;
 };
 
 }  // namespace

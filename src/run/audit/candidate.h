@@ -28,6 +28,10 @@ struct Candidate {
   std::optional<project::Batch> span = {};
   /// Whether it is known to have no indexes.
   bool is_bare = false;
+  /// Whether publishing may need what a pre-hook or `sql_header` left on the connection that built it.
+  bool needs_its_connection = false;
+  /// Whether it is published on that connection, where the header has run already.
+  bool has_its_connection = false;
 
   /// Whether publishing needs this one of the node's side relations.
   bool needs(const warehouse::Relation& side) const {

@@ -14,6 +14,11 @@ void move_into_place(context::Scope& scope, Task& task, const Candidate& candida
   using enum Candidate::Publishing;
   warehouse::Relation table = side_relation(task.run, task.node, Side::Candidate);
   table.type = "table";
+  const auto stand_in = [&] {
+    StandIn itself(task);
+    if (candidate.has_its_connection) itself.without_header();
+    return itself;
+  };
   switch (candidate.publishing) {
     case Nothing:
       return;
@@ -26,9 +31,9 @@ void move_into_place(context::Scope& scope, Task& task, const Candidate& candida
       scope.call_macro("lauter_publish_by_refill", {context::relation_value(table)});
       return;
     case Rebuild:
-      return StandIn(task).materialize();
+      return stand_in().materialize();
     case Replay:
-      StandIn(task).reading(candidate.staged.value()).spanning(candidate.span).materialize();
+      stand_in().reading(candidate.staged.value()).spanning(candidate.span).materialize();
   }
 }
 

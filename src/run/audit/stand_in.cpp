@@ -14,6 +14,8 @@ StandIn::StandIn(Task& task) : task_(task), node_(task.node) {
   node_.config = node_.config.as_dict().copy();
   node_.config.as_dict().set("pre-hook", Value::list());
   if (const auto& own = task.run.slot(task.node).compiled) compiled_ = *own;
+  if (node_.language == "sql")
+    compiled_.code = task.run.warehouse().substitutes.with_original_labels(compiled_.code);
 }
 
 StandIn& StandIn::into(const warehouse::Relation& side) {
@@ -41,6 +43,11 @@ StandIn& StandIn::into(const warehouse::Relation& side) {
 
 StandIn& StandIn::without_contract() {
   node_.config.as_dict().set("contract", Value::dict({{"enforced", false}}));
+  return *this;
+}
+
+StandIn& StandIn::without_header() {
+  node_.config.as_dict().erase("sql_header");
   return *this;
 }
 

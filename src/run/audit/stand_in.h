@@ -16,6 +16,8 @@ class StandIn {
   /// Builds it as `side`, without post-hooks, grants, comments or indexes.
   StandIn& into(const warehouse::Relation& side);
   StandIn& without_contract();
+  /// For a connection on which its `sql_header` has run already.
+  StandIn& without_header();
   /// Its query becomes the rows of `staged`.
   StandIn& reading(const warehouse::Relation& staged);
   /// Its query reads `copy` wherever it named the node's own relation.
