@@ -19,7 +19,7 @@ from server import new_database, postgres
 NO_DOWNLOADS: dict[str, Any] = {"autoinstall_known_extensions": False}
 COLUMNS = ["customer_id", "status", "amount", "quantity", "ordered_at"]
 ORDERS = """
-select n as id, n * 7919 % 100003 as customer_id, 'status ' || n % 7 as status,
+select {key} as id, n * 7919 % 100003 as customer_id, 'status ' || n % 7 as status,
   cast(n * 31 % 99999 * 0.01 as numeric(12, 2)) as amount,
   n % 9 + case when n % {every} = 0 then {change} else 0 end as quantity,
   timestamp '2025-01-01' + n * interval '1 second' as ordered_at
@@ -31,6 +31,9 @@ from prod.orders b full join main.orders a on a.id = b.id""".format(
     any=" or ".join(f"a.{name} is distinct from b.{name}" for name in COLUMNS),
     each=", ".join(f"count(*) filter (a.{name} is distinct from b.{name})" for name in COLUMNS),
 )
+
+
+KEYS = {"numbers": "n", "hashes": "md5(cast(n as text))"}
 
 
 def write_orders_project(root: Path) -> None:
@@ -61,25 +64,39 @@ def time_full_join(root: Path, changed: int) -> float:
     return time.perf_counter() - began
 
 
-def bench_diff(options: Any, root: Path) -> None:
-    def build(target: str, every: int, change: int, variables: dict[str, str]) -> None:
-        sql = json.dumps({"sql": ORDERS.format(rows=options.rows, every=every, change=change)})
-        run([options.tool, "run", "--target", target, "--vars", sql], root, variables)
+def build_orders(
+    options: Any, root: Path, target: str, variables: dict[str, str], **settings: object
+) -> None:
+    """Without `every` and `change`, the rows are those before the change."""
+    settings = {"key": "n", "rows": options.rows, "every": 1, "change": 0, **settings}
+    sql = json.dumps({"sql": ORDERS.format(**settings)})
+    run([options.tool, "run", "--target", target, "--vars", sql], root, variables)
 
+
+def bench_one_file(options: Any, root: Path) -> None:
+    """With every row changed, one in a hundred, and ten."""
     write_orders_project(root)
-    build("prod", 1, 0, {})
-    for every in (1, 100, options.rows // 10):
-        build("duckdb", every, 1, {})
-        changed = options.rows // every
-        ours = time_diff(options, root, "prod", changed, {})
-        join = statistics.median(time_full_join(root, changed) for _ in range(options.runs))
-        figures = {"seconds": ours.seconds, "join_seconds": join, "ratio": ours.seconds / join}
-        report("diff in one file", rows=options.rows, changed=changed, **figures)
+    for name, key in KEYS.items():
+        build_orders(options, root, "prod", {}, key=key)
+        for every in (1, 100, options.rows // 10):
+            build_orders(options, root, "duckdb", {}, key=key, every=every, change=1)
+            changed = options.rows // every
+            ours = time_diff(options, root, "prod", changed, {})
+            join = statistics.median(time_full_join(root, changed) for _ in range(options.runs))
+            figures = {"seconds": ours.seconds, "join_seconds": join, "ratio": ours.seconds / join}
+            report("diff in one file", rows=options.rows, key=name, changed=changed, **figures)
+
+
+def bench_two_engines(options: Any, root: Path) -> None:
+    """With every row changed, and at two sizes, to show how memory grows."""
+    write_orders_project(root)
     with postgres() as server:
         variables = new_database(server)
-        build("postgres", 1, 0, variables)
-        ours = time_diff(options, root, "postgres", changed, variables)
-        report("diff between engines", rows=options.rows, seconds=ours.seconds, mb=ours.megabytes)
+        for rows in (options.rows // 2, options.rows):
+            build_orders(options, root, "postgres", variables, rows=rows)
+            build_orders(options, root, "duckdb", {}, rows=rows, change=1)
+            ours = time_diff(options, root, "postgres", rows, {**variables, "DBT_TARGET": "duckdb"})
+            report("diff between engines", rows=rows, seconds=ours.seconds, mb=ours.megabytes)
 
 
 def bench_validate(options: Any, template: Path) -> None:
@@ -99,10 +116,12 @@ def main() -> None:
     parser = flags(__doc__)
     parser.add_argument("--rows", type=int, default=10_000_000)
     parser.add_argument("--models", type=int, default=2000)
+    cases = {"validate": bench_validate, "one_file": bench_one_file, "two_engines": bench_two_engines}
+    parser.add_argument("--only", choices=cases)
     options = parser.parse_args()
     with scratch() as folder:
-        bench_validate(options, folder / "project")
-        bench_diff(options, folder / "orders")
+        for name in [options.only] if options.only else cases:
+            cases[name](options, folder / name)
 
 
 if __name__ == "__main__":

@@ -1,6 +1,7 @@
 #include "run/keys.h"
 
 #include "base/text.h"
+#include "sql/splice.h"
 
 namespace lauter::run {
 namespace {
@@ -25,9 +26,19 @@ std::vector<std::string> listed_columns(const Value& setting) {
   std::vector<std::string> columns;
   for (const Value& item : setting.items()) columns.append_range(listed_columns(item));
   const std::string_view text = setting.string_or("");
-  for (const std::string_view part : text.contains('(') ? std::vector{text} : split(text, ',')) {
-    if (!trim(part).empty()) columns.push_back(replace_all(trim(part), "\"", ""));
+  std::size_t begin = 0;
+  const auto add_until = [&](std::size_t end) {
+    const std::string_view part = trim(text.substr(begin, end - begin));
+    if (!part.empty()) columns.push_back(sql::unquoted(part));
+    begin = end + 1;
+  };
+  // A comma may also stand in a quoted name, or among the arguments of a call.
+  int depth = 0;
+  for (const std::string_view token : sql::tokens_of(text)) {
+    depth += token == "(" ? 1 : token == ")" ? -1 : 0;
+    if (token == "," && depth == 0) add_until(static_cast<std::size_t>(token.data() - text.data()));
   }
+  add_until(text.size());
   return columns;
 }
 

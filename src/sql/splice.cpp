@@ -38,6 +38,30 @@ std::size_t end_of_quoted(std::string_view query, std::size_t open, bool has_esc
   return query.size();
 }
 
+/// Most engines nest comments. Where that would leave this one open, the engine must be one that does not.
+std::size_t end_of_comment(std::string_view query, std::size_t open) {
+  std::size_t depth = 0;
+  for (std::size_t at = open; at < query.size(); ++at) {
+    const std::string_view mark = query.substr(at, 2);
+    if (mark != "/*" && mark != "*/") continue;
+    if (mark == "/*") {
+      ++depth;
+    } else if (--depth == 0) {
+      return at + 2;
+    }
+    ++at;
+  }
+  return end_of(query, "*/", open + 2);
+}
+
+/// The `$$` or `$tag$` that opens a string at `at`; empty if none does.
+std::string_view dollar_quote_at(std::string_view query, std::size_t at) {
+  if (query[at] != '$') return {};
+  std::size_t end = at + 1;
+  while (end < query.size() && query[end] != '$' && is_word_byte(query[end])) ++end;
+  return query.substr(end).starts_with('$') ? query.substr(at, end + 1 - at) : "";
+}
+
 bool is_alias(std::string_view token) {
   if (token.empty()) return false;
   return token.front() == '"' || (is_word_byte(token.front()) && !warehouse::is_one_of(token, clause_words));
@@ -49,6 +73,7 @@ const Replacement* longest_match(std::string_view rest, std::span<const Replacem
     const std::size_t size = candidate.written.size();
     if (size == 0 || !rest.starts_with(candidate.written)) continue;
     if (size < rest.size() && is_word_byte(rest[size]) && is_word_byte(rest[size - 1])) continue;
+    if (candidate.only_qualifies && !rest.substr(size).starts_with('.')) continue;
     if (!best || size > best->written.size()) best = &candidate;
   }
   return best;
@@ -61,7 +86,7 @@ std::size_t skip_blanks(std::string_view query, std::size_t at) {
     at = std::min(query.find_first_not_of(" \t\r\n\f\v", at), query.size());
     const std::string_view opening = query.substr(at, 2);
     if (opening != "--" && opening != "/*") return at;
-    at = end_of(query, opening == "--" ? "\n" : "*/", at + 2);
+    at = opening == "--" ? end_of(query, "\n", at + 2) : end_of_comment(query, at);
   }
 }
 
@@ -72,8 +97,8 @@ std::string_view token_at(std::string_view query, std::size_t at) {
     end = end_of_quoted(query, at, false);
   } else if (equals_ignoring_case(query.substr(at, 2), "e'")) {
     end = end_of_quoted(query, at + 1, true);
-  } else if (query.substr(at, 2) == "$$") {
-    end = end_of(query, "$$", at + 2);
+  } else if (const std::string_view quote = dollar_quote_at(query, at); !quote.empty()) {
+    end = end_of(query, quote, at + quote.size());
   } else if (is_word_byte(query[at])) {
     while (end < query.size() && is_word_byte(query[end])) ++end;
   }
@@ -86,6 +111,11 @@ std::vector<std::string_view> tokens_of(std::string_view query) {
     at = skip_blanks(query, at + tokens.emplace_back(token_at(query, at)).size());
   }
   return tokens;
+}
+
+std::string unquoted(std::string_view text) {
+  const bool is_quoted = text.size() > 2 && text.starts_with('"') && token_at(text, 0) == text;
+  return is_quoted ? replace_all(text.substr(1, text.size() - 2), "\"\"", "\"") : std::string(text);
 }
 
 Spliced::Spliced(std::string_view query, std::span<const Replacement> replacements) {

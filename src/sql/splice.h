@@ -15,6 +15,8 @@ struct Replacement {
   std::string replacement;
   /// What the query may call it without giving it an alias; empty for nothing.
   std::string implicit_alias;
+  /// Whether `written` counts only before a column's name.
+  bool only_qualifies = false;
 };
 
 /// A query whose tables were replaced, outside its strings and comments.
@@ -42,5 +44,7 @@ std::size_t skip_blanks(std::string_view query, std::size_t at);
 std::string_view token_at(std::string_view query, std::size_t at);
 /// All of them, without comments.
 std::vector<std::string_view> tokens_of(std::string_view query);
+/// The name that a quoted name stands for; any other text as it is.
+std::string unquoted(std::string_view text);
 
 }  // namespace lauter::sql

@@ -35,13 +35,13 @@ Scratch::Scratch(std::string folder)
 
 std::string Scratch::new_file() { return join_path(folder_, fmt::format("rows-{}", ++files_)); }
 
-std::vector<TypedColumn> Scratch::import(std::string_view table, Connection& source,
-                                         std::string_view select) {
+std::vector<TypedColumn> Scratch::import(std::string_view table, Connection& source, std::string_view select,
+                                         const std::function<TextRow(TextRow)>& rewrite) {
   using enum DataType::Kind;
   const std::unique_ptr<BulkPath> reader = source.bulk();
   std::vector<TypedColumn> columns = reader->describe(select);
   RowFile file(new_file());
-  reader->read(select, columns, [&](TextRow row) { file.add(row); });
+  reader->read(select, columns, [&](TextRow row) { file.add(rewrite ? rewrite(row) : row); });
   const std::string rows = file.finish(columns.size());
 
   std::vector<std::string> values;

@@ -25,7 +25,9 @@ class Scratch {
 
   /// Streams the rows of a query on any engine into a new table here, with their exact types; `table` is as
   /// written in SQL. Decimals too wide for any type here become text. Returns the table's columns.
-  std::vector<TypedColumn> import(std::string_view table, Connection& source, std::string_view select);
+  /// `rewrite` may give another row for each, which must be valid until its next call.
+  std::vector<TypedColumn> import(std::string_view table, Connection& source, std::string_view select,
+                                  const std::function<TextRow(TextRow)>& rewrite = {});
 
  private:
   std::string folder_;

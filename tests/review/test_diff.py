@@ -89,6 +89,46 @@ def test_rows_are_paired_rightly_whatever_the_key_holds(project):
     assert "not unique" in results["repeats"]["notes"][0]
 
 
+def test_each_of_many_columns_is_counted_when_every_row_changed(project):
+    def query(change):
+        cells = ", ".join(f"case when id % {n} = 0 then {change} else 0 end as c{n}" for n in range(1, 66))
+        return f"select id, {cells} from generate_series(1, 200) t (id)"
+
+    build_pair(project, query(0), query(1))
+    result = project.compared("diff --against prod --key id --limit 65")["m"]
+    assert result["changed_columns"] == {f"c{n}": 200 // n for n in range(1, 66)}
+    assert [sample["columns"] for sample in result["samples"]] == [
+        [f"c{n}" for n in range(1, 66) if id % n == 0] for id in range(1, 66)
+    ]
+
+
+@pytest.mark.parametrize("against", ["prod", "far"])
+def test_a_key_may_have_several_columns_with_odd_names_and_nulls(project, against):
+    key = '"a, b","q""("'
+    names = f"{key}, v"
+    before = rows(names, "(1, null, 1), (1, '', 2), (null, null, 3), (0, null, 4)")
+    after = rows(names, "(1, null, 1), (1, '', 9), (null, null, 9), (0, '', 4)")
+    build_pair(project, before, after, against)
+    result = project.compared(f"diff --against {against} --key '{key}'")["m"]
+    assert (result["key"], counts(result)) == (["a, b", 'q"('], (1, 1, 2))
+
+
+def test_a_column_is_matched_by_its_exact_name_first(duck):
+    build_pair(duck, 'select 2 as a, 1 as "A"', 'select 1 as "A"', "far")
+    result = duck.compared("diff --target far --against dev")["m"]
+    assert [change["name"] for change in result["column_changes"]] == ["a"] and counts(result) == (0, 0, 0)
+
+
+def test_json_is_shown_as_json_between_engines(duck):
+    query = "select 1 as id, cast('{}' as json) as doc"
+    build_pair(duck, query.format('{"b":[1.0],"a":"é"}'), query.format('{"a":"é","b":[2]}'), "far")
+    [sample] = duck.compared("diff --against far --key id")["m"]["samples"]
+    assert [sample[side]["doc"] for side in ("before", "after")] == [
+        '{"a": "é", "b": [1]}',
+        '{"a": "é", "b": [2]}',
+    ]
+
+
 def test_the_key_comes_from_a_constraint_or_a_test_and_else_there_is_none(duck):
     def query(value):
         return dict.fromkeys(
@@ -149,6 +189,7 @@ def test_equal_values_of_different_types_are_equal_between_engines(duck):
         ("'2024-01-02'::date", "'2024-01-02'::timestamp", "'2024-01-02 00:00:01'::timestamp"),
         ("'2024-01-02 03:00+03'::timestamptz", "'2024-01-02'::timestamp", "'2024-01-02 03:00'::timestamp"),
         ("true", "1", "0"),
+        ("'a'::char(3)", "'a'", "' a'"),
         ("''::varchar(5)", "''", "null::varchar"),
         ("E'a\\n\"b\"\\\\'", "'a' || chr(10) || '\"b\"\\'", "'a'"),
         ("md5('a')::uuid", "md5('a')::uuid::varchar", "md5('b')"),
@@ -191,6 +232,11 @@ def test_values_stay_text_in_markdown_and_on_a_terminal(duck):
     assert lines[0] == "### m: different"
     assert "| 1 | v | a | &lt;b\\>\\|@&#8203;ann\\\\n\\\\x1b |" in lines
     assert "<b>|@ann\\n\\x1b" in duck.run("diff --state prod --key id").stdout
+
+
+def test_controls_beyond_ascii_are_spelt_out(duck):
+    build_pair(duck, "select 'a' as v", "select chr(155) || chr(8238) || '«€' as v")
+    assert "\\x9b\\u202e«€" in duck.run("diff --state prod").stdout
 
 
 def test_mistakes_exit_with_2(project):

@@ -36,6 +36,15 @@ std::string markdown_text(std::string_view plain) {
   return escaped;
 }
 
+/// The code point, if these three bytes of UTF-8 set the direction of writing.
+std::optional<unsigned> direction_mark(std::string_view bytes) {
+  if (bytes.size() < 3 || bytes[0] != '\xE2') return std::nullopt;
+  const auto low_bits = [&](std::size_t at) { return static_cast<unsigned char>(bytes[at]) & 0x3FU; };
+  const unsigned code = 0x2000U | low_bits(1) << 6U | low_bits(2);
+  const bool is_mark = (code >= 0x202A && code <= 0x202E) || (code >= 0x2066 && code <= 0x2069);
+  return is_mark ? std::optional(code) : std::nullopt;
+}
+
 bool looks_like_number(std::string_view cell) {
   return cell.find_first_not_of("0123456789.,+-%e") == std::string::npos;
 }
@@ -118,11 +127,21 @@ void Page::block(std::string_view lines, std::string_view language) {
 
 std::string visible(std::string_view text) {
   std::string shown;
-  for (const char letter : text) {
-    const auto code = static_cast<unsigned char>(letter);
-    shown += letter == '\n'               ? "\\n"
-             : code < ' ' || code == 0x7F ? fmt::format("\\x{:02x}", code)
-                                          : std::string{letter};
+  for (std::size_t at = 0; at < text.size(); ++at) {
+    const auto code = static_cast<unsigned char>(text[at]);
+    const std::string_view two = text.substr(at, 2);
+    const std::string_view three = text.substr(at, 3);
+    // Beyond ASCII there are more controls for terminals, and marks that turn the rest of a line around.
+    if (two.size() == 2 && two >= "\u0080" && two <= "\u009f") {
+      shown += fmt::format("\\x{:02x}", static_cast<unsigned char>(text[++at]));
+    } else if (const std::optional<unsigned> mark = direction_mark(three)) {
+      shown += fmt::format("\\u{:04x}", *mark);
+      at += 2;
+    } else {
+      shown += code == '\n'                 ? "\\n"
+               : code < ' ' || code == 0x7F ? fmt::format("\\x{:02x}", code)
+                                            : std::string{text[at]};
+    }
   }
   return shown;
 }

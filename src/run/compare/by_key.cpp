@@ -18,6 +18,11 @@ enum RowState : std::uint8_t { Unchanged, Added, Removed, Changed };
 /// The join's own counts give away all others.
 constexpr std::size_t screened_rows = 100'000;
 
+/// Which columns of a row changed is kept in the bits of integers, m0, m1…, so that a row stays small.
+constexpr std::size_t bits_per_mask = 30;
+
+std::int64_t bit_of(std::size_t position) { return std::int64_t{1} << (position % bits_per_mask); }
+
 struct KeyScreening {
   std::int64_t rows;
   bool has_nulls;
@@ -43,13 +48,18 @@ class KeyedJoin {
     for (const std::size_t column : pair.all_columns()) {
       if (!std::ranges::contains(key, column)) others_.push_back(column);
     }
+    while (masks_.size() * bits_per_mask < others_.size()) masks_.push_back(masks_.size());
   }
 
   /// Each row has a state and its count, and for each column the rows that changed in it. If the state has
-  /// samples, there follow a sample's number, its side, its values, and whether each changed.
+  /// samples, there follow a sample's number, its side, its values, and its masks.
   std::string sql(std::size_t limit) const {
     const std::string keys = for_each(key_, "c{0}");
-    const std::string flags = for_each(others_, ", d{0}", "");
+    std::string sums;
+    for (std::size_t i = 0; i < others_.size(); ++i) {
+      sums += fmt::format(", sum(case when m{} % {} >= {} then pairs else 0 end) as d{}", i / bits_per_mask,
+                          2 * bit_of(i), bit_of(i), i);
+    }
     std::vector<std::string> picks;
     for (const int state : {Added, Removed, Changed}) {
       picks.push_back(fmt::format(
@@ -58,21 +68,23 @@ class KeyedJoin {
     }
     const auto sampled = [&](When when) {
       return fmt::format("select p.state, p.place, s.*{} from picked p join {} s on {}",
-                         for_each(others_, ", p.d{0}", ""), pair_.rows(when), match("p", "s"));
+                         for_each(masks_, ", p.m{0}", ""), pair_.rows(when), match("p", "s"));
     };
-    // Unchanged rows fall into one group, so only the rows that differ are ever kept.
+    // The join runs once, and its result is read for the counts and for each kind of sample. Only rows that
+    // differ keep their key in it. Nothing is grouped or sorted by key, which would cost more than the join.
     return fmt::format(
         R"(with paired as (
-  select state, {keys}, count(*) as pairs{sums}
-  from (select state, {kept_keys}{flags} from ({states}) s) k group by state, {keys}
+  select state, {kept_keys}{masks} from ({states}) s
 ), picked as (
   select p.*, row_number() over (order by state, {keys}) as place from ({picks}) p
 )
-select t.*, s.* from (select state, sum(pairs) as pairs{sums} from paired group by state) t
-left join ({before} union all {after}) s on s.state = t.state)",
-        fmt::arg("keys", keys), fmt::arg("sums", for_each(others_, ", sum(d{0}) as d{0}", "")),
+select t.*, s.* from (
+  select state, sum(pairs) as pairs{sums}
+  from (select state{masks}, count(*) as pairs from paired group by state{masks}) g group by state
+) t left join ({before} union all {after}) s on s.state = t.state)",
+        fmt::arg("keys", keys), fmt::arg("sums", sums), fmt::arg("masks", for_each(masks_, ", m{0}", "")),
         fmt::arg("kept_keys", for_each(key_, "case when state <> 0 then c{0} end as c{0}")),
-        fmt::arg("flags", flags), fmt::arg("states", states()), fmt::arg("picks", join(picks, " union all ")),
+        fmt::arg("states", states()), fmt::arg("picks", join(picks, " union all ")),
         fmt::arg("before", sampled(Before)), fmt::arg("after", sampled(After)));
   }
 
@@ -95,7 +107,7 @@ left join ({before} union all {after}) s on s.state = t.state)",
       if (state != Changed) continue;
       change.differs.resize(width);
       for (std::size_t i = 0; i < others_.size(); ++i)
-        change.differs[others_[i]] = read_row_count(sample[2 + width + i]) > 0;
+        change.differs[others_[i]] = (read_row_count(sample[2 + width + i / bits_per_mask]) & bit_of(i)) != 0;
     }
     for (auto& [place, change] : samples) found.samples.push_back(std::move(change));
     found.added = counts[Added];
@@ -125,30 +137,33 @@ left join ({before} union all {after}) s on s.state = t.state)",
   }
 
   std::string states() const {
-    std::string flags;
-    for (const std::size_t column : others_) {
+    std::string masks;
+    for (std::size_t i = 0; i < others_.size(); ++i) {
+      const std::size_t column = others_[i];
       const std::string near = pair_.is_tolerant(column)
                                    ? fmt::format("when {} <= {} then 0 ",
                                                  pair_.distance(column, fmt::format("b.c{}", column),
                                                                 fmt::format("a.c{}", column)),
                                                  pair_.tolerance)
                                    : "";
-      flags += fmt::format(", case {1}when b.c{0} is distinct from a.c{0} then 1 else 0 end as d{0}", column,
-                           near);
+      masks += fmt::format("{0} case {1}when b.c{2} is distinct from a.c{2} then {3} else 0 end",
+                           bit_of(i) == 1 ? "," : " +", near, column, bit_of(i));
+      if (bit_of(i + 1) == 1 || i + 1 == others_.size()) masks += fmt::format(" as m{}", i / bits_per_mask);
     }
     return fmt::format(
         "select case when side_before is null then 1 when side_after is null then 2 when {} then 3 else 0 "
         "end "
         "as state, j.* from (select b.side as side_before, a.side as side_after, {}{} from {} b full join {} "
         "a on {}) j",
-        others_.empty() ? "1 = 0" : for_each(others_, "d{0} = 1", " or "),
-        for_each(key_, "coalesce(a.c{0}, b.c{0}) as c{0}"), flags, pair_.rows(Before), pair_.rows(After),
+        others_.empty() ? "1 = 0" : for_each(masks_, "m{0} > 0", " or "),
+        for_each(key_, "coalesce(a.c{0}, b.c{0}) as c{0}"), masks, pair_.rows(Before), pair_.rows(After),
         match("b", "a"));
   }
 
   const TablePair& pair_;
   std::span<const std::size_t> key_;
   std::vector<std::size_t> others_;
+  std::vector<std::size_t> masks_;
   bool has_null_keys_;
 };
 

@@ -6,6 +6,7 @@
 
 #include "base/files.h"
 #include "base/parallel.h"
+#include "run/compare/canonical_json.h"
 #include "run/compare/matching.h"
 #include "run/compare/table_pair.h"
 #include "warehouse/scratch.h"
@@ -99,6 +100,35 @@ void compare_in_place(const Tables& tables, std::span<const MatchedColumn> match
   compare_pair(pair, rules, into);
 }
 
+/// Streams one side into a table of the scratch database, with equal values spelt alike.
+std::vector<warehouse::TypedColumn> import_side(warehouse::Scratch& scratch, std::string_view name,
+                                                const ComparedTable& table, When when,
+                                                std::span<const MatchedColumn> matched,
+                                                const ComparisonRules& rules) {
+  const auto is_json = [](const MatchedSide& side) {
+    return side.type.kind == warehouse::DataType::Kind::Json;
+  };
+  std::string items;
+  std::vector<std::pair<std::size_t, std::string>> documents;
+  for (std::size_t position = 0; position < matched.size(); ++position) {
+    const MatchedSide& side = matched[position][when];
+    const std::string column = dialect_at(table).quote(side.name);
+    items += fmt::format("{} as v{}, ", side.is_padded ? fmt::format("rtrim({})", column) : column, position);
+    if (std::ranges::all_of(matched[position], is_json)) documents.emplace_back(position, "");
+  }
+  std::vector<std::string_view> cells;
+  const auto respell = [&](warehouse::TextRow row) {
+    if (documents.empty()) return row;
+    cells.assign_range(row);
+    for (auto& [position, text] : documents) {
+      if (!warehouse::is_null(row[position])) cells[position] = text = canonical_json(row[position]);
+    }
+    return warehouse::TextRow(cells);
+  };
+  return scratch.import(name, table.session->connection(),
+                        fmt::format("select {}1 as one from {}", items, window_of(table, rules)), respell);
+}
+
 void compare_in_scratch(const Tables& tables, std::span<const MatchedColumn> matched,
                         const ComparisonRules& rules, Comparison& into) {
   const TemporaryFolder folder;
@@ -108,18 +138,11 @@ void compare_in_scratch(const Tables& tables, std::span<const MatchedColumn> mat
       std::min(core_count(), 4uz), scratch_memory_mb + scratch_memory_mb_per_column * matched.size()));
   TablePair pair{.dialect = scratch.dialect(),
                  .query = [&](const std::string& sql) { return scratch.connection().query({sql}); },
-                 .from = {"rows_before lauter_side", "rows_after lauter_side"},
+                 .from = {"rows_before", "rows_after"},
                  .tolerance = rules.tolerance};
   std::array<std::vector<warehouse::TypedColumn>, 2> imported;
   for (const When when : {Before, After}) {
-    std::string items;
-    for (std::size_t position = 0; position < matched.size(); ++position) {
-      items +=
-          fmt::format("{} as v{}, ", dialect_at(tables[when]).quote(matched[position][when].name), position);
-    }
-    imported[when] =
-        scratch.import(when == Before ? "rows_before" : "rows_after", tables[when].session->connection(),
-                       fmt::format("select {}1 as one from {}", items, window_of(tables[when], rules)));
+    imported[when] = import_side(scratch, pair.from[when], tables[when], when, matched, rules);
   }
   for (std::size_t position = 0; position < matched.size(); ++position) {
     const auto side = [&](When when) {

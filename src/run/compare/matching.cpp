@@ -18,6 +18,13 @@ Sort sort_of(const warehouse::DataType& type) {
 struct TableColumns {
   std::vector<warehouse::ResultColumn> native;
   std::vector<warehouse::TypedColumn> shared;
+
+  MatchedSide side(std::size_t position) const {
+    const std::string_view type = native[position].type;
+    return {shared[position],
+            warehouse::is_one_of(type.substr(0, type.find('(')), {"character", "char", "nchar", "bpchar"}) &&
+                !type.ends_with(']')};
+  }
 };
 
 TableColumns read_columns(const ComparedTable& table) {
@@ -49,21 +56,30 @@ std::vector<MatchedColumn> match_columns(const std::array<ComparedTable, 2>& tab
   const bool is_one_engine = &tables[Before].session->shared().credentials.engine() ==
                              &tables[After].session->shared().credentials.engine();
   const bool wants_all = rules.by.empty() && rules.sums.empty();
-  // A name is struck out once it is matched.
+  // A name is struck out once it is matched. Those that are spelt alike are matched first.
   std::vector<std::string_view> unmatched;
   for (const auto& column : before.native) unmatched.push_back(column.name);
+  std::vector<std::optional<std::size_t>> partners(after.native.size());
+  for (const bool exactly : {true, false}) {
+    for (std::size_t position = 0; position < partners.size(); ++position) {
+      const std::string& name = after.native[position].name;
+      const std::optional<std::size_t> old = partners[position] ? std::nullopt : find_name(unmatched, name);
+      if (!old || (exactly && unmatched[*old] != name)) continue;
+      partners[position] = old;
+      unmatched[*old] = {};
+    }
+  }
 
   std::vector<MatchedColumn> matched;
   for (std::size_t position = 0; position < after.native.size(); ++position) {
     const auto& [name, type] = after.native[position];
-    const std::optional<std::size_t> old = find_name(unmatched, name);
-    if (old) unmatched[*old] = {};
+    const std::optional<std::size_t> old = partners[position];
     if (is_listed(rules.ignored, name)) continue;
     if (!old) {
       changes.push_back({name, "", type});
       continue;
     }
-    const MatchedColumn column = {before.shared[*old], after.shared[position]};
+    const MatchedColumn column = {before.side(*old), after.side(position)};
     const bool is_retyped = is_one_engine ? before.native[*old].type != type
                                           : sort_of(column[Before].type) != sort_of(column[After].type);
     if (is_retyped) changes.push_back({name, before.native[*old].type, type});

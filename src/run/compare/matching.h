@@ -11,8 +11,13 @@
 
 namespace lauter::run {
 
+struct MatchedSide : warehouse::TypedColumn {
+  /// Whether it is text of a fixed length, whose trailing spaces are no part of its value.
+  bool is_padded = false;
+};
+
 /// A column before and after.
-using MatchedColumn = std::array<warehouse::TypedColumn, 2>;
+using MatchedColumn = std::array<MatchedSide, 2>;
 
 /// The columns that both tables have and that the rules need. Adds to `changes` those that came, went or
 /// changed their type. Between engines a type counts as changed only if its values are of another sort, such

@@ -17,11 +17,6 @@ using Kind = DataType::Kind;
 /// With more places than this, the common type of two decimals leaves too few digits before the point.
 constexpr int most_common_places = 18;
 
-/// JSON as its values by path, so that spacing and the order of keys do not count. For the scratch database.
-constexpr std::string_view json_by_path =
-    R"((select string_agg(fullkey || '=' || coalesce(regexp_replace(atom::varchar, '\.0$', ''), lower(type)),)"
-    R"( ', ' order by fullkey) from json_tree({})))";
-
 std::string as_text(const SideColumn& column, const warehouse::Dialect& dialect) {
   return fmt::format("cast({} as {})", column.name, dialect.seed_types.text);
 }
@@ -70,8 +65,6 @@ PairedColumn pair_column(std::string name, const std::array<SideColumn, 2>& side
     } else if (!is_alike &&
                both([](auto& one) { return one.type.is_number() || one.type.kind == Kind::Boolean; })) {
       if (side.type.kind == Kind::Boolean) value = fmt::format("cast({} as integer)", side.name);
-    } else if (is_alike && kind == Kind::Json && venue == Venue::Scratch) {
-      value = fmt::format(json_by_path, "lauter_side." + side.name);
     } else if (!is_alike || kind == Kind::Json || kind == Kind::Other || kind == Kind::Unknown) {
       value = as_text(side, dialect);
     }
