@@ -43,6 +43,11 @@ class Project:
         results = self.artifact("run_results.json")["results"]
         return {result["unique_id"] for result in results if result["status"] == "error"}
 
+    def builds(self, unique_id: str) -> bool:
+        self.run("build", "--select", "+" + unique_id.split(".")[2])
+        results = self.artifact("run_results.json")["results"]
+        return all(result["status"] != "error" for result in results if result["unique_id"] == unique_id)
+
     def file_of(self, node: Any) -> Path:
         own = self.root / node["original_file_path"]
         packaged = self.root / "dbt_packages" / node["package_name"] / node["original_file_path"]
@@ -118,8 +123,8 @@ def seed_mistakes(edits: list[Edit], wanted: int) -> None:
     report("seeded mistakes", **outcomes, **kinds)
 
 
-def sqlglot_origins(manifest: Any, node: Any, column: str, columns: dict[str, list[str]]) -> Origins | None:
-    """None if sqlglot gives up. It is told the parents' columns."""
+def sqlglot_origins(manifest: Any, node: Any, columns: dict[str, list[str]]) -> dict[str, Origins]:
+    """By column, in lower case, without those that sqlglot gives up on. It is told the parents' columns."""
     parents = {f"parent_{n}": parent for n, parent in enumerate(node["depends_on"]["nodes"])}
     code = node["compiled_code"]
     written = {}
@@ -132,13 +137,19 @@ def sqlglot_origins(manifest: Any, node: Any, column: str, columns: dict[str, li
         table: dict.fromkeys(columns[id], "unknown") for table, id in parents.items() if columns.get(id)
     }
     try:
-        root = lineage(column, code, schema=schema, dialect=manifest["metadata"]["adapter_type"])
+        roots = lineage(None, code, schema, dialect=manifest["metadata"]["adapter_type"], trim_selects=False)
     except (SqlglotError, RecursionError):
-        return None
-    leaves = [leaf for leaf in root.walk() if isinstance(leaf.expression, exp.Table)]
+        return {}
     return {
-        (parents.get(leaf.expression.name, leaf.expression.name), leaf.name.split(".")[-1].strip('"').lower())
-        for leaf in leaves
+        column.lower(): {
+            (
+                parents.get(leaf.expression.name, leaf.expression.name),
+                leaf.name.split(".")[-1].strip('"').lower(),
+            )
+            for leaf in root.walk()
+            if isinstance(leaf.expression, exp.Table)
+        }
+        for column, root in roots.items()
     }
 
 
@@ -166,13 +177,14 @@ def judge_lineage(project: Project, totals: Counter[str]) -> list[Edit]:
         counts["models with unknown columns"] += (id, None) in gaps
         inputs = {name.lower() for parent in node["depends_on"]["nodes"] for name in columns.get(parent, [])}
         edits += edits_of(project, node, {name.lower() for name in columns[id]}, inputs)
+        peer = sqlglot_origins(manifest, node, columns) if node.get("compiled_code") else {}
         for column in columns[id]:
             counts["columns"] += 1
             if (id, column) in gaps:
                 continue
             counts["resolved"] += 1
             own = ours.get((id, column), set())
-            theirs = sqlglot_origins(manifest, node, column, columns) if node.get("compiled_code") else None
+            theirs = peer.get(column.lower())
             counts["sqlglot gives up" if theirs is None else "agree" if theirs == own else "disagree"] += 1
             if theirs is not None and theirs != own:
                 sides = {"only_ours": sorted(own - theirs), "only_sqlglot": sorted(theirs - own)}
@@ -180,6 +192,18 @@ def judge_lineage(project: Project, totals: Counter[str]) -> list[Edit]:
     report(f"lineage {project.root}", **counts)
     totals.update(counts)
     return edits
+
+
+def judge_validate(project: Project) -> None:
+    """An error is a false alarm if its node builds. A project may hold nodes that its own runs leave out."""
+    found = project.report("validate")
+    counts = {kind: len(found[kind]) for kind in ("errors", "warnings", "unchecked")}
+    false_alarms = 0
+    for error in found["errors"]:
+        is_false = project.builds(error["unique_id"])
+        false_alarms += is_false
+        report("false alarm" if is_false else "true error", node=error["unique_id"], message=error["message"])
+    report(f"validate {project.root}", passed=found["passed"], false_alarms=false_alarms, **counts)
 
 
 def main() -> None:
@@ -192,9 +216,7 @@ def main() -> None:
     totals: Counter[str] = Counter()
     for root in options.projects:
         project = Project(options.tool, root)
-        found = project.report("validate")
-        counts = {kind: len(found[kind]) for kind in ("errors", "warnings", "unchecked")}
-        report(f"validate {root}", passed=found["passed"], **counts)
+        judge_validate(project)
         edits += judge_lineage(project, totals)
     report("lineage", **totals)
     seed_mistakes(edits, options.mistakes)

@@ -14,6 +14,20 @@
   {{ return(columns) }}
 {% endmacro %}
 
+{# The columns of the indexes that this engine would make for the model. #}
+{% macro lauter_indexed_columns() %}
+  {% set columns = [] %}
+  {% for index in config.get('indexes') if get_create_index_sql(this, index) %}
+    {% do columns.append(index['columns']) %}
+  {% endfor %}
+  {{ return(columns) }}
+{% endmacro %}
+
+{# Fails unless the model's incremental strategy exists. #}
+{% macro lauter_check_strategy() %}
+  {% do adapter.get_incremental_strategy_macro(context, config.get('incremental_strategy')) %}
+{% endmacro %}
+
 {# Puts the rows of a query in a temporary table, and returns that. Under a contract, they get its types. #}
 {% macro lauter_rebuild_aside(table, query) %}
   {% if lauter_has_contract() %}

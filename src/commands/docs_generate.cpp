@@ -78,7 +78,7 @@ Outcome docs_job(Job& job) {
                     .last_results = last_results,
                     .freshness = freshness_facts(invocation)};
   if (reads_warehouse) facts.loads = load_facts(job);
-  if (reads_warehouse || compiles) facts.origins = column_facts(job, nodes);
+  if (reads_warehouse || compiles) facts.origins = column_facts(job, nodes, facts.catalog);
   const std::string page = site::write_site(facts, assets);
   invocation.events.info("CatalogWritten", fmt::format("Wrote {} and {}", catalog_path, page));
   return errors.empty() ? Outcome::Success : Outcome::NodesFailed;

@@ -69,12 +69,20 @@ Value load_facts(Job& job) {
   return by_source;
 }
 
-std::vector<std::vector<site::ColumnOrigin>> column_facts(Job& job, std::span<const NodeId> nodes) {
+std::vector<std::vector<site::ColumnOrigin>> column_facts(Job& job, std::span<const NodeId> nodes,
+                                                          const Value& catalog) {
   std::vector<NodeId> traced(nodes.begin(), nodes.end());
   std::erase_if(traced, [&](NodeId node) { return !job.invocation().manifest[node].is_refable(); });
+  const auto built_columns = [&](const project::Node& node) {
+    std::vector<warehouse::ResultColumn> columns;
+    for (const auto& [name, stored] : catalog.get("nodes").get(node.unique_id).get("columns").entries())
+      columns.push_back({std::string(name.as_string()), std::string(stored.get("type").string_or(""))});
+    return columns;
+  };
   std::vector<std::vector<site::ColumnOrigin>> origins;
   try {
-    for (const run::NodeLineage& lineage : run::trace_columns(job.run(), traced)) {
+    for (const run::NodeLineage& lineage :
+         run::trace_columns(job.run(), traced, {.built_columns = built_columns})) {
       std::vector<site::ColumnOrigin>& own = origins.emplace_back();
       for (const run::ColumnLineage& column : lineage.columns) own.push_back(origin_for_site(column));
     }

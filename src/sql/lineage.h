@@ -92,7 +92,7 @@ struct TableColumns {
 
 using Catalog = std::function<TableColumns(const TableUse& table)>;
 
-/// `query` comes from parse_query(). `catalog` is asked once about each table.
+/// `query` comes from Parser::parse(). `catalog` is asked once about each table.
 QueryLineage trace_query(const Value& query, const Catalog& catalog);
 
 }  // namespace lauter::sql

@@ -13,12 +13,49 @@ bool holds(const Value& tree, const std::function<bool(const Value&)>& matches) 
   return found;
 }
 
-bool shifts_time(const Value& node) {
-  return warehouse::is_one_of(text_of(node, "function_name"), {"-", "+", "dateadd", "date_add", "date_sub",
-                                                               "timestampadd", "add", "subtract"});
+/// Like holds(), but for what makes a value: the filters of its subqueries do not count.
+bool is_made_with(const Value& tree, const std::function<bool(const Value&)>& matches) {
+  bool found = false;
+  walk(tree, [&](const Value& node) {
+    if (!node.get("where_clause").is_dict()) return !(found = found || matches(node));
+    for (const char* part : {"select_list", "from_table", "cte_map"})
+      found = found || is_made_with(node.get(part), matches);
+    return false;
+  });
+  return found;
 }
 
-bool takes_latest(const Value& node) { return text_of(node, "function_name") == "max"; }
+bool subtracts(const Value& node) {
+  if (warehouse::is_one_of(text_of(node, "function_name"), {"-", "date_sub", "timestamp_sub", "subtract"}))
+    return true;
+  if (text_of(node, "class") != "CONSTANT") return false;
+  const Value& constant = node.get("value").get("value");
+  const std::string_view text = trim(constant.string_or(""));
+  return (constant.is_number() && constant.as_float() < 0) || text.starts_with('-') || text.ends_with(" ago");
+}
+
+bool adds(const Value& node) {
+  return warehouse::is_one_of(text_of(node, "function_name"),
+                              {"+", "dateadd", "date_add", "timestampadd", "add"});
+}
+
+/// With `max`, or with `order by … desc limit 1`.
+bool takes_latest(const Value& node) {
+  const auto modifiers = node.get("modifiers").items();
+  const auto orders = modifiers.size() == 2 ? modifiers[0].get("orders").items() : std::span<const Value>();
+  return text_of(node, "function_name") == "max" ||
+         (!orders.empty() && text_of(orders[0], "type") == "DESCENDING" &&
+          modifiers[1].get("limit").get("value").get("value") == Value(1));
+}
+
+/// The two sides of `filtered > bound`, however that is written; nulls for any other node.
+std::pair<const Value*, const Value*> sides_of_filter(const Value& node) {
+  const std::string_view type = text_of(node, "type");
+  if (type.starts_with("COMPARE_GREATERTHAN")) return {&node.get("left"), &node.get("right")};
+  if (type.starts_with("COMPARE_LESSTHAN")) return {&node.get("right"), &node.get("left")};
+  if (type == "COMPARE_BETWEEN") return {&node.get("input"), &node.get("lower")};
+  return {};
+}
 
 bool reads_table(const Value& tree, std::string_view table) {
   return holds(tree,
@@ -49,7 +86,7 @@ std::vector<Sighting> find_windows(const Value& query) {
 
 std::vector<Sighting> find_filters_without_lookback(const Value& query, std::string_view table) {
   const auto is_bare_latest = [&](const Value& tree) {
-    return reads_table(tree, table) && holds(tree, takes_latest) && !holds(tree, shifts_time);
+    return reads_table(tree, table) && holds(tree, takes_latest) && !is_made_with(tree, subtracts);
   };
   // The latest value may stand in a CTE, which the filter reads by the name of the CTE or of its column.
   StringSet marks;
@@ -64,16 +101,15 @@ std::vector<Sighting> find_filters_without_lookback(const Value& query, std::str
         if (item.get("alias").truthy()) marks.insert(to_lower(text_of(item, "alias")));
       }
     }
-    const std::string_view type = text_of(node, "type");
-    const bool is_greater = type.starts_with("COMPARE_GREATERTHAN");
-    if (!is_greater && !type.starts_with("COMPARE_LESSTHAN")) return true;
-    const Value& filtered = node.get(is_greater ? "left" : "right");
-    const Value& bound = node.get(is_greater ? "right" : "left");
+    const auto sides = sides_of_filter(node);
+    if (!sides.first) return true;
+    const Value& filtered = *sides.first;
+    const Value& bound = *sides.second;
     const bool reads_mark =
         marks.contains(to_lower(column_in(bound))) || holds(bound, [&](const Value& part) {
           return marks.contains(to_lower(text_of(part, "table_name")));
         });
-    if ((reads_mark || is_bare_latest(bound)) && !holds(node, shifts_time)) {
+    if ((reads_mark || is_bare_latest(bound)) && !is_made_with(bound, subtracts) && !holds(filtered, adds)) {
       filters.push_back({std::string(column_in(filtered)), offset_of(filtered)});
     }
     return true;

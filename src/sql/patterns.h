@@ -8,7 +8,7 @@
 
 #include "base/value.h"
 
-// Searches in a tree from parse_query(), for what makes an incremental model drift.
+// Searches in a tree from Parser::parse(), for what makes an incremental model drift.
 
 namespace lauter::sql {
 

@@ -72,6 +72,34 @@ std::optional<Field> find_field(const Reach& reach, std::string_view name, const
   return open == reach.rowsets.end() ? std::nullopt : std::optional((*open)->infer(name));
 }
 
+/// `(t).a` as the reference `t.a`, if `t` is a table; undefined for any other expression.
+Value column_of_row(const Value& expression, const Frame& frame) {
+  if (text_of(expression, "type") != "STRUCT_EXTRACT") return {};
+  const auto operands = expression.get("children").items();
+  const auto row = operands[0].get("column_names").items();
+  const Value& member = operands[1].get("value").get("value");
+  const bool is_table =
+      row.size() == 1 && find_binding(frame, row[0].as_string()) && !frame.joined.find(row[0].as_string());
+  return is_table && member.is_string() ? Value::dict({{"column_names", Value::list({row[0], member})}})
+                                        : Value();
+}
+
+/// The reference to the column in `column.f()`, which is parsed as a function of a schema; undefined if there
+/// is no such column.
+Value receiver_of(const Value& call, const Frame& frame) {
+  std::vector<Value> parts;
+  for (const char* part : {"catalog", "schema"}) {
+    if (call.get(part).truthy()) parts.push_back(call.get(part));
+  }
+  // The parser puts the functions behind its own syntax into "main".
+  if (parts.empty() || text_of(call, "schema") == "main") return {};
+  const Reach reach = reach_of(parts, frame);
+  const bool is_column = std::ranges::any_of(reach.rowsets, [&](const Rowset* rowset) {
+    return rowset->find(parts[reach.column_part].as_string()) != nullptr;
+  });
+  return is_column ? Value::dict({{"column_names", Value::list(std::move(parts))}}) : Value();
+}
+
 /// `x -> y` also reads JSON, so only the function around it tells.
 bool takes_lambdas(std::string_view function) {
   return function.starts_with("list_") || function.starts_with("array_") ||
@@ -116,6 +144,8 @@ Field Tracer::trace_expression(const Value& expression, const Frame& frame) {
     note_read(all);
     return all;
   }
+  if (const Value column = column_of_row(expression, frame); column.is_dict())
+    return trace_column(column, frame);
   if (kind == "CAST") return as_computed(trace_expression(expression.get("child"), frame));
   Field field{.name = std::string(text_of(expression, "function_name"))};
   if (kind == "SUBQUERY") {
@@ -139,8 +169,11 @@ Field Tracer::trace_function(const Value& call, const Frame& frame) {
   Field field{.name = std::string(text_of(call, "function_name"))};
   std::span<const Value> arguments = call.get("children").items();
   if (warehouse::is_one_of(field.name, unit_takers) && !arguments.empty()) arguments = arguments.subspan(1);
+  const Value receiver = receiver_of(call, frame);
+  if (receiver.is_dict()) field.absorb(as_computed(trace_column(receiver, frame)));
   for (const Value& argument : arguments) {
-    if (text_of(argument, "class") != "LAMBDA" || !takes_lambdas(field.name) || &argument == &arguments[0]) {
+    const bool is_first = &argument == arguments.data() && !receiver.is_dict();
+    if (text_of(argument, "class") != "LAMBDA" || !takes_lambdas(field.name) || is_first) {
       field.absorb(trace_all(argument, frame));
       continue;
     }

@@ -6,13 +6,10 @@
 #include <string_view>
 
 #include "base/value.h"
-#include "warehouse/connection.h"
+
+// Reading the trees of sql/parser.h.
 
 namespace lauter::sql {
-
-/// The syntax tree of one query, as nested dicts: what the scratch database's `json_serialize_sql` gives.
-/// Throws an "unreadable-sql" Error, which does not mean that the target engine would refuse the query.
-Value parse_query(warehouse::Connection& scratch, std::string_view query);
 
 /// A text field of a node; empty if it has none.
 inline std::string_view text_of(const Value& node, std::string_view field) {

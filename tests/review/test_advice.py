@@ -86,6 +86,30 @@ def test_warnings_fail_only_a_strict_run(layered):
     layered.run("validate --strict", code=1)
 
 
+def test_only_a_step_back_is_a_lookback(layered):
+    latest = "(select max(seen) from {{ this }})"
+    without = [
+        f"seen between {latest} and now()",
+        f"seen > {latest} + interval '1 second'",
+        "seen > (select max(seen) from {{ this }} where id - 1 > 0)",
+        "seen > (select seen from {{ this }} order by seen desc limit 1)",
+    ]
+    with_one = [
+        f"seen between {latest} - interval '1 day' and now()",
+        f"seen > {latest} + interval '-3 days'",
+        f"seen + interval '3 days' > {latest}",
+        "seen > (select {{ dbt.dateadd('day', -3, 'max(seen)') }} from {{ this }} where id > 0)",
+    ]
+    for number, condition in enumerate(without + with_one):
+        body = (
+            f"select * from {{{{ ref('stg') }}}} {{% if is_incremental() %}} where {condition} {{% endif %}}"
+        )
+        layered.write({f"models/m{number}.sql": INCREMENTAL + body})
+    assert found(layered.report("validate")) == [
+        ("no-lookback", f"models/m{number}.sql:2") for number in range(len(without))
+    ]
+
+
 def test_changed_logic_needs_a_full_refresh(layered):
     def write(number, head):
         layered.write(

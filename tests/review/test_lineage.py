@@ -55,6 +55,7 @@ QUERIES = {
         " select boss_id, a from r join {c} on customer_id = a) select b from r",
         {"b": "c.boss_id c.customer_id"},
     ),
+    "row_member": ("select (o).cents as x from {o} o", {"x": "o.cents"}),
     "functions": ("select g.n from {o}, generate_series(1, cents) g (n)", {"n": "o.cents"}),
 }
 ENGINE_QUERIES = {
@@ -71,6 +72,10 @@ ENGINE_QUERIES = {
         "lambdas": (
             "select id + 1 as next, list_transform([next], cents -> cents + 1) as l from {o}",
             {"next": "o.id", "l": "o.id"},
+        ),
+        "chained": (
+            "select note.upper().concat(id) as a, o.note.lower() as b from {o} o",
+            {"a": "o.id o.note", "b": "o.note"},
         ),
         "unpivoted": (
             "unpivot (select day, id, cents from {o}) on id, cents into name k value v",
@@ -152,6 +157,22 @@ def test_downstream_reaches_tests_filters_and_exposures(shop):
         ("sales", "board", "depends"),
     }
     assert edges(shop.report("lineage paid.id --downstream")) == set()
+
+
+def test_downstream_reaches_the_filter_of_an_incremental_run(shop):
+    head = "{{ config(materialized='incremental') }} select cents from {{ ref('paid') }}"
+    shop.write({"models/log.sql": head + "{{ ' where id > 0' if is_incremental() }}"})
+    assert edges(shop.report("lineage paid.id --downstream")) == {("paid.id", "log", "reads")}
+
+
+def test_the_site_asks_the_engine_only_about_what_is_not_built_as_it_is_now(shop):
+    shop.run("run")
+    shop.write({"models/sales.sql": "select day, max(cents) as most from {{ ref('paid') }} group by 1"})
+    log = shop.run("docs generate --debug").stdout
+    assert [name for name in ("stg", "paid", "sales") if f"On model.test.{name}: describing" in log] == [
+        "paid",
+        "sales",
+    ]
 
 
 def test_a_selection_limits_what_is_shown(shop):

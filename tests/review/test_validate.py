@@ -106,6 +106,47 @@ def test_the_engine_finds_each_kind_of_mistake_in_one_run(shop):
     assert "```text\nerror[syntax-error]" in text and "### 9 errors" in text
 
 
+def test_what_a_materialization_would_refuse_is_found(shop):
+    incremental = "{{ config(materialized='incremental'"
+    shop.write(
+        {
+            "models/a_kind.sql": "{{ config(\nmaterialized='tabel') }} select 1 as id",
+            "models/b_strategy.sql": incremental + ",\nincremental_strategy='apend') }} select 1 as id",
+            "models/c_index.sql": incremental + ", indexes=[{'columns': ['id',\n'idd']}]) }} select 1 as id",
+            "models/d_fewer.sql": incremental
+            + ") }} select 1 as id\n{{ ', 2 as b' if not is_incremental() }}",
+            "models/indexed.sql": incremental + ", incremental_strategy='append', on_schema_change="
+            "'append_new_columns', indexes=[{'columns': ['id']}]) }} select 1 as id"
+            "{{ ', 2 as b' if not is_incremental() }}",
+        }
+    )
+    wrong = sorted(path.stem for path in shop.root.glob("models/?_*.sql"))
+    assert places(shop.report("validate", code=1)["errors"]) == [f"models/{name}.sql:2" for name in wrong]
+    for _ in range(2):
+        shop.run("run", code=1)
+    assert sorted(name for name, status in shop.statuses().items() if status != "success") == wrong
+
+
+def test_a_parent_is_recognised_however_it_is_written(shop):
+    stg = "{{ ref('table_') }}"
+    shop.write(
+        {
+            "models/table_.sql": "{{ config(materialized='table') }} select 1 as id",
+            "models/nested.sql": f"/* a /* b */ it's */ select id from {stg}",
+            "models/dollars.sql": f"select $a$it's$a$ as t, id from {stg}",
+            "models/by_schema.sql": f"select dev.table_.id from {stg}",
+            "models/short.sql": "select id from {{ ref('table_').include(database=false) }}",
+            "models/literal.sql": f'select id from "dev"."table_" -- {stg}',
+            "models/sampled.sql": f"select id from {stg} tablesample bernoulli (50 "
+            "{{ 'percent' if target.type == 'duckdb' }})",
+        }
+    )
+    report = shop.report("validate")
+    assert list(reasons(report)) == (["sampled"] if shop.engine == "postgres" else [])
+    assert [warning["message"] for warning in report["warnings"]] == ["the table dev.table_ is hard-coded"]
+    shop.run("run")
+
+
 def test_a_contract_is_checked(shop):
     def contract(**types):
         columns = [{"name": name, "data_type": kind} for name, kind in types.items()]

@@ -119,7 +119,8 @@ Outcome lineage(context::Invocation& invocation, project::Progress& progress) {
   for (const Subject& subject : subjects) needed.push_back(subject.node->id);
   if (direction == Direction::Downstream) needed = with_descendants(job.graph(), needed);
   warn_if_unreachable(job);
-  const std::vector<run::NodeLineage> columns = run::trace_columns(job.run(), needed);
+  const std::vector<run::NodeLineage> columns =
+      run::trace_columns(job.run(), needed, {.reads_increments = direction == Direction::Downstream});
 
   LineageGraph traced(job.graph(), columns, shown, direction);
   for (Subject& subject : subjects) {

@@ -61,6 +61,16 @@ TracedNode trace_node(const Node& node, const Shape& shape, Surveyed& found) {
   return traced;
 }
 
+void add_incremental_reads(NodeLineage& lineage, const Survey& survey, Task& task) {
+  QueryCheck query(survey, task, BuildKind::Incremental);
+  const QueryTrace* trace = query.trace();
+  if (!trace) return;
+  for (const sql::Origin& read : trace->lineage.reads) {
+    const Node* node = trace->nodes[read.table];
+    if (node && node != &task.node) lineage.reads.push_back({node, "", read.column});
+  }
+}
+
 /// Gives a node whose columns are not all known one that a child reads, and so on upstream.
 void add_column(std::vector<TracedNode>& all, const ColumnSource& wanted) {
   if (!wanted.node || wanted.column.empty()) return;
@@ -86,11 +96,14 @@ const ColumnLineage* NodeLineage::find(std::string_view column) const {
   return found == columns.end() ? nullptr : &*found;
 }
 
-std::vector<NodeLineage> trace_columns(Run& run, std::span<const NodeId> nodes) {
+std::vector<NodeLineage> trace_columns(Run& run, std::span<const NodeId> nodes, const TraceRules& rules) {
   std::vector<TracedNode> traced(run.invocation().manifest.nodes.size());
-  Survey survey(run);
+  Survey survey(run, rules.built_columns);
   survey.walk(nodes, [&](Task& task, Surveyed& found) {
-    traced[static_cast<std::size_t>(task.node.id)] = trace_node(task.node, survey.shape(task.node), found);
+    TracedNode& own = traced[static_cast<std::size_t>(task.node.id)];
+    own = trace_node(task.node, survey.shape(task.node), found);
+    if (rules.reads_increments && found.query && task.node.materialized() == "incremental")
+      add_incremental_reads(own.lineage, survey, task);
   });
   for (const TracedNode& node : traced) {
     for (const ColumnSource& read : node.lineage.reads) add_column(traced, read);

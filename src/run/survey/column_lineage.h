@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "run/run.h"
+#include "run/survey/survey.h"
 
 namespace lauter::run {
 
@@ -42,10 +43,17 @@ struct NodeLineage {
   const ColumnLineage* find(std::string_view column) const;
 };
 
+struct TraceRules {
+  /// If given, it spares the warehouse most questions.
+  BuiltColumns built_columns = {};
+  /// Whether `reads` also has what an incremental model names only in its later runs.
+  bool reads_increments = false;
+};
+
 /// The column-to-column edges of the nodes and of all upstream of them, indexed by NodeId; the other entries
 /// are empty. Ephemeral models are nodes like any other, and an incremental model is taken as a full rebuild.
 /// Nothing need be built and nothing is changed. The warehouse is asked for the columns of sources and for
 /// types; if it cannot be reached, more is left as a gap.
-std::vector<NodeLineage> trace_columns(Run& run, std::span<const NodeId> nodes);
+std::vector<NodeLineage> trace_columns(Run& run, std::span<const NodeId> nodes, const TraceRules& rules);
 
 }  // namespace lauter::run

@@ -139,6 +139,8 @@ std::string excuse_for(const Complaint& complaint, const Task& task) {
     return "its materialization may rewrite its SQL";
   }
   if (complaint.is_about_syntax) return {};
+  if (has_word(complaint.message, "tablesample") && complaint.message.contains("only"))
+    return "stand-ins cannot be sampled";
   return complaint.is_about_column ? excuse_for_column(complaint, task) : excuse_for_object(complaint, task);
 }
 

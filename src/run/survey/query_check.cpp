@@ -58,7 +58,7 @@ QueryCheck::QueryCheck(const Survey& survey, Task& task, BuildKind kind)
   if (kind == BuildKind::Incremental) inputs_.push_back(&task.node);
   render();
   task.session.rollback();
-  if (code_ && !is_code_in_doubt_) ask_engine();
+  if (code_ && !is_code_in_doubt_ && !take_built_columns()) ask_engine();
 }
 
 void QueryCheck::render() {
@@ -117,13 +117,36 @@ std::vector<sql::Replacement> QueryCheck::replacements(bool of_stored_inputs) co
   std::vector<sql::Replacement> all;
   for (const Node* input : inputs_) {
     if (!of_stored_inputs && survey_.shape(*input).is_stored) continue;
-    warehouse::Relation relation = name_of(*input, task_.run.invocation().settings);
-    std::string written = relation.render();
-    relation.inclusion = {.database = false, .schema = false, .identifier = true};
-    all.push_back(
-        {std::move(written), stand_in_name(*input), relation.external.empty() ? relation.render() : ""});
+    const warehouse::Relation relation = name_of(*input, task_.run.invocation().settings);
+    const auto spelled = [&](warehouse::Policy inclusion, warehouse::Policy quoting) {
+      warehouse::Relation other = relation;
+      other.inclusion = inclusion;
+      other.quoting = quoting;
+      return other.render();
+    };
+    const std::string name = stand_in_name(*input);
+    const std::string alias =
+        relation.external.empty() ? spelled({false, false, true}, relation.quoting) : "";
+    all.push_back({relation.render(), name, alias});
+    if (input->is_ephemeral() || alias.empty() || !relation.schema) continue;
+    // A template may leave the database out, and a column may be named after its schema and table.
+    all.push_back({spelled({.database = false}, relation.quoting), name, alias});
+    for (const bool has_database : {false, true})
+      all.push_back({spelled({.database = has_database}, {false, false, false}), name, alias, true});
   }
   return all;
+}
+
+bool QueryCheck::take_built_columns() {
+  std::vector<warehouse::ResultColumn> built = survey_.built_columns(task_.node);
+  if (built.empty() || kind_ != BuildKind::Full || !trace()) return false;
+  const sql::Rowset& result = trace_->lineage.result;
+  const auto is_same = [](const sql::Field& field, const warehouse::ResultColumn& column) {
+    return equals_ignoring_case(field.name, column.name);
+  };
+  if (result.is_open() || !std::ranges::equal(result.fields, built, is_same)) return false;
+  described_ = std::move(built);
+  return true;
 }
 
 void QueryCheck::ask_engine() {

@@ -53,6 +53,8 @@ class QueryCheck {
   // query_check.cpp
   void render();
   std::optional<const Shape*> pretend(const warehouse::Relation& relation) const;
+  /// Takes the columns of the built relation, and returns true, if the syntax tree gives the same names.
+  bool take_built_columns();
   void ask_engine();
   std::vector<sql::Replacement> replacements(bool of_stored_inputs) const;
   sql::TableColumns columns_of_table(const sql::TableUse& table, std::vector<const Node*>& nodes);

@@ -9,9 +9,7 @@
 #include "run/survey/query_check.h"
 #include "run/survey/table_shapes.h"
 #include "run/worker_pool.h"
-#include "sql/tree.h"
 #include "warehouse/bulk.h"
-#include "warehouse/scratch.h"
 
 namespace lauter::run {
 namespace {
@@ -49,10 +47,9 @@ bool has_query(const Node& node) {
 
 }  // namespace
 
-Survey::Survey(Run& run)
+Survey::Survey(Run& run, BuiltColumns built_columns)
     : run_(run),
-      parser_credentials_(warehouse::scratch_credentials(folder_.path())),
-      parser_(parser_credentials_->open()),
+      built_columns_(std::move(built_columns)),
       shapes_(run.invocation().manifest.nodes.size()),
       stand_ins_(shapes_.size()) {
   constexpr std::string_view mark = "lauter_query";
@@ -128,9 +125,13 @@ Shape Survey::stored_shape(Task& task, std::string_view relation) const {
           .is_open = false};
 }
 
+std::vector<warehouse::ResultColumn> Survey::built_columns(const Node& node) const {
+  return built_columns_ ? built_columns_(node) : std::vector<warehouse::ResultColumn>();
+}
+
 Value Survey::parse(std::string_view query) const {
   const auto respell = run_.invocation().settings.profile.engine->dialect().respell_for_parser;
-  return sql::parse_query(*parser_->connect(), respell != nullptr ? respell(query) : std::string(query));
+  return parser_.parse(respell != nullptr ? respell(query) : std::string(query));
 }
 
 const Node* Survey::built_as(const warehouse::Relation& relation) const {

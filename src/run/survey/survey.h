@@ -1,14 +1,13 @@
 #pragma once
 
 #include <functional>
-#include <memory>
 #include <span>
 #include <string>
 #include <vector>
 
-#include "base/files.h"
 #include "run/survey/shape.h"
 #include "run/task.h"
+#include "sql/parser.h"
 
 namespace lauter::run {
 
@@ -23,13 +22,17 @@ struct Surveyed {
   std::string unchecked = {};
 };
 
+/// The columns that a node's relation has in the warehouse; none if it is not built. Called on any thread.
+using BuiltColumns = std::function<std::vector<warehouse::ResultColumn>(const Node& node)>;
+
 /// Works out the columns of nodes from their code, parents first, and changes nothing in the warehouse: the
 /// engine describes each query over empty stand-ins for what it reads. Where it cannot, or cannot be reached,
 /// the columns are read off the syntax tree.
 class Survey {
  public:
-  /// `run` must outlive the survey.
-  explicit Survey(Run& run);
+  /// `run` must outlive the survey. With `built_columns`, the engine is not asked about a query whose syntax
+  /// tree gives just the columns that are built, so its errors may go unnoticed.
+  explicit Survey(Run& run, BuiltColumns built_columns = {});
 
   /// Called on any thread, once the node's shape is known.
   using Visit = std::function<void(Task& task, Surveyed& found)>;
@@ -51,7 +54,9 @@ class Survey {
   /// The columns of a table or view as it is now. Throws what the warehouse does.
   Shape stored_shape(Task& task, std::string_view relation) const;
 
-  /// See sql::parse_query().
+  std::vector<warehouse::ResultColumn> built_columns(const Node& node) const;
+
+  /// See sql::Parser.
   Value parse(std::string_view query) const;
   /// The model, seed or snapshot that is built under that name, or null. The database may be left out.
   const Node* built_as(const warehouse::Relation& relation) const;
@@ -60,9 +65,8 @@ class Survey {
   void visit_node(Task& task, const Visit& visit);
 
   Run& run_;
-  TemporaryFolder folder_;
-  std::unique_ptr<const warehouse::Credentials> parser_credentials_;
-  std::unique_ptr<warehouse::Database> parser_;
+  BuiltColumns built_columns_;
+  sql::Parser parser_;
   std::string empty_prefix_;
   std::string empty_suffix_;
   std::unordered_multimap<std::string, const Node*> by_relation_;

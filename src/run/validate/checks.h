@@ -28,4 +28,19 @@ inline void add_warning(Surveyed& found, const Error& warning) {
   found.errors.emplace_back(warning.diagnostic()).severity = Severity::Warning;
 }
 
+// materialization.cpp
+
+/// Whether the materialization exists, and the columns of the model's indexes.
+void check_materialization(const Survey& survey, Task& task, Surveyed& found);
+/// Whether a later run of an incremental model, which `query` is, can be added to its table.
+void check_increment(const Survey& survey, Task& task, QueryCheck& query, Surveyed& found);
+
+// For the checks' own use.
+
+/// The first `word` in the file of `from`, from there on; else `from`.
+Span find_word(Span from, std::string_view word);
+/// Reports `name`, from the node's config `setting`, unless it is a column or an expression.
+void check_named_column(const Node& node, const Shape& shape, std::string_view setting, std::string_view name,
+                        Surveyed& found);
+
 }  // namespace lauter::run

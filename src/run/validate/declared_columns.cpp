@@ -16,13 +16,6 @@ namespace {
 
 using project::ResourceType;
 
-/// The first `word` in the file of `from`, from there on; else `from`.
-Span find_word(Span from, std::string_view word) {
-  const std::size_t found = from ? from.file->text.find(word, from.begin) : std::string::npos;
-  if (found == std::string::npos) return from;
-  return {from.file, static_cast<std::uint32_t>(found), static_cast<std::uint32_t>(found + word.size())};
-}
-
 /// Nodes do not keep where their columns are described, so the file is read again.
 Span place_of_description(const project::Settings& settings, const Node& node, std::string_view column) {
   const std::string id = node.patch_path.value_or(node.package_name + "://" + node.original_file_path);
@@ -52,7 +45,7 @@ Span place_of_description(const project::Settings& settings, const Node& node, s
 /// tests.
 bool has_column(const Shape& shape, std::string_view written) {
   const std::string name = replace_all(written, "\"", "");
-  return name.contains('(') || shape.find(name) ||
+  return name.contains('(') || shape.find(written) || shape.find(name) ||
          shape.find(std::string_view(name).substr(0, name.find('.')));
 }
 
@@ -71,16 +64,8 @@ void check_settings(const Node& node, const Shape& shape, Surveyed& found) {
   if (strategy == "timestamp") settings.emplace_back("updated_at");
   if (strategy == "check" && node.config.get("check_cols").is_sequence()) settings.emplace_back("check_cols");
   for (const std::string_view setting : settings) {
-    for (const std::string& name : listed_columns(node.config.get(setting))) {
-      if (!is_plain_name(name) || shape.find(name)) continue;
-      const Span setting_place = find_word(node.span, setting);
-      found.errors.push_back(
-          {.code = "bad-column",
-           .message = fmt::format("the `{}` of '{}' names '{}', which is not one of its columns", setting,
-                                  node.name, name),
-           .span = setting_place.text() == setting ? find_word(setting_place, name) : node.span,
-           .hint = shape.suggest(name)});
-    }
+    for (const std::string& name : listed_columns(node.config.get(setting)))
+      check_named_column(node, shape, setting, name, found);
   }
 }
 
@@ -115,6 +100,24 @@ void check_fixture(const Node& test, const Node& owner, const Shape& shape, cons
 }
 
 }  // namespace
+
+Span find_word(Span from, std::string_view word) {
+  const std::size_t found = from ? from.file->text.find(word, from.begin) : std::string::npos;
+  if (found == std::string::npos) return from;
+  return {from.file, static_cast<std::uint32_t>(found), static_cast<std::uint32_t>(found + word.size())};
+}
+
+void check_named_column(const Node& node, const Shape& shape, std::string_view setting, std::string_view name,
+                        Surveyed& found) {
+  if (!is_plain_name(name) || shape.find(name)) return;
+  const Span setting_place = find_word(node.span, setting);
+  found.errors.push_back(
+      {.code = "bad-column",
+       .message = fmt::format("the `{}` of '{}' names '{}', which is not one of its columns", setting,
+                              node.name, name),
+       .span = setting_place.text() == setting ? find_word(setting_place, name) : node.span,
+       .hint = shape.suggest(name)});
+}
 
 void check_declared_columns(const Survey& survey, Task& task, Surveyed& found) {
   const Node& node = task.node;

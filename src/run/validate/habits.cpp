@@ -31,7 +31,10 @@ std::string advice_on_table(const Task& task, std::span<const std::string> name)
 void check_table_names(Task& task, Surveyed& found) {
   const QueryTrace* trace = found.query->trace();
   if (!trace) return;
-  for (const sql::TableUse& table : trace->lineage.tables) {
+  for (std::size_t index = 0; index < trace->nodes.size(); ++index) {
+    sql::TableUse table = trace->lineage.tables[index];
+    if (const Node* node = trace->nodes[index]; node && table.name.size() == 1)
+      table.name = {node->schema, node->alias};
     const Span place = found.query->place(table.offset);
     const bool is_catalog = std::ranges::any_of(table.name, [](const std::string& part) {
       return equals_ignoring_case(part, "information_schema") || to_lower(part).ends_with("_catalog");
@@ -55,6 +58,7 @@ void check_incremental_run(const Survey& survey, Task& task, Surveyed& found) {
   if (found.errors.empty() && found.unchecked.empty() && !query.unchecked().empty()) {
     found.unchecked = "in an incremental run, " + query.unchecked();
   }
+  check_increment(survey, task, query, found);
   const Node& node = task.node;
   const QueryTrace* trace =
       node.package_name == task.run.invocation().manifest.project_name ? query.trace() : nullptr;

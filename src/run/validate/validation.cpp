@@ -46,6 +46,7 @@ void check_node(const Survey& survey, const graph::Graph& graph, const Layers& l
   if (node.type == ResourceType::Test) return;
   if (node.materialized() == "incremental" && found.query) check_incremental_run(survey, task, found);
   check_declared_columns(survey, task, found);
+  check_materialization(survey, task, found);
   if (found.query && node.package_name == graph.manifest().project_name) check_table_names(task, found);
   if (!is_own_model(node, graph.manifest())) return;
   found.errors.append_range(layers.violations(node));
