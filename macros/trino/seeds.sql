@@ -1,15 +1,9 @@
 {# A seed's rows go in by several commits. So they fill a scratch table, which then takes the seed's place. #}
 
 {% macro trino__create_csv_table(model, agate_table) %}
-  {% set declared = model['config'].get('column_types') or {} %}
-  {% set columns = [] %}
-  {% for name in agate_table.column_names %}
-    {% set type = declared[name] if name in declared else adapter.convert_type(agate_table, loop.index0) %}
-    {% do columns.append(get_seed_column_quoted_csv(model, [name]) ~ ' ' ~ type) %}
-  {% endfor %}
   {% do lauter_clear_leftovers() %}
   {% set staged = make_temp_relation(this).incorporate(type='table') %}
-  {% set ddl = 'create table ' ~ staged.render() ~ ' (' ~ columns | join(', ') ~ ')' ~ lauter_table_options(true) %}
+  {% set ddl = lauter_seed_table_sql(staged, model, agate_table) ~ lauter_table_options(true) %}
   {% do lauter_execute(ddl) %}
   {% do adapter.cache_added(staged) %}
   {% set is_empty = agate_table.rows | length == 0 or (flags.EMPTY and flags.WHICH == 'seed') %}

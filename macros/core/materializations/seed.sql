@@ -24,15 +24,19 @@
   {{ return(lauter_finish(table)) }}
 {% endmaterialization %}
 
-{# This macro and the next two run their SQL, and return it for target/run. #}
-{% macro default__create_csv_table(model, agate_table) %}
+{% macro lauter_seed_table_sql(table, model, agate_table) %}
   {% set declared = model['config'].get('column_types') or {} %}
   {% set columns = [] %}
   {% for name in agate_table.column_names %}
     {% set type = declared[name] if name in declared else adapter.convert_type(agate_table, loop.index0) %}
     {% do columns.append(get_seed_column_quoted_csv(model, [name]) ~ ' ' ~ type) %}
   {% endfor %}
-  {% set ddl = 'create table ' ~ this.render() ~ ' (' ~ columns | join(', ') ~ ')' %}
+  {{ return('create table ' ~ table.render() ~ ' (' ~ columns | join(', ') ~ ')') }}
+{% endmacro %}
+
+{# This macro and the next two run their SQL, and return it for target/run. #}
+{% macro default__create_csv_table(model, agate_table) %}
+  {% set ddl = lauter_seed_table_sql(this, model, agate_table) %}
   {% do lauter_execute(ddl) %}
   {{ return(ddl) }}
 {% endmacro %}

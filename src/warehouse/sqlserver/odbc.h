@@ -83,7 +83,6 @@ class OdbcLink {
 
  private:
   struct Handles;
-  class Statement;
   std::unique_ptr<Handles> handles_;
 };
 

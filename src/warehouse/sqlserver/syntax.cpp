@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
+
 namespace lauter::warehouse::sqlserver {
 namespace {
 
