@@ -1,6 +1,6 @@
 """Times a build on Trino beside dbt-trino, and measures lauter's memory while it merges into a large fact.
 
-The peer is installed here, since it cannot be pinned with the others; --peer only switches it on.
+The server is the tests' own, and shares this machine with the tool. Each case runs once.
 """
 
 from __future__ import annotations
@@ -12,7 +12,7 @@ from pathlib import Path
 from typing import Any
 
 from generate import generate, write
-from measure import REPOSITORY, against, flags, report, run, scratch
+from measure import REPOSITORY, Sample, against, flags, report, run, scratch
 
 ROWS_A_DAY = 200_000
 FACT = """\
@@ -48,9 +48,18 @@ def generate_for_trino(project: Path, server: Any, schema: str, models: int) -> 
     return project
 
 
+def run_counted(command: list[str], project: Path, server: Any) -> tuple[Sample, int]:
+    """Also gives the number of statements that reached the server, which numbers them in its ids."""
+    newest = "select cast(split_part(max(query_id), '_', 3) as integer) from system.runtime.queries"
+    [(before,)] = server.query(newest)
+    sample = run(command, project)
+    [(after,)] = server.query(newest)
+    return sample, after - before - 1
+
+
 def time_builds(tools: dict[str, str], folder: Path, server: Any, models: int) -> None:
     """A small build warms the server up. lauter goes first, so what warmth is left favours the peer."""
-    warm_up = generate_for_trino(folder / "warm_up", server, "warm_up", 20)
+    warm_up = generate_for_trino(folder / "warm_up", server, "warm_up", min(models, 20))
     projects = {name: generate_for_trino(folder / name, server, name, models) for name in tools}
     for project in (warm_up, *projects.values()):
         run([tools["lauter"], "seed"], project)
@@ -59,10 +68,12 @@ def time_builds(tools: dict[str, str], folder: Path, server: Any, models: int) -
         "first build": ["build", "--exclude", "resource_type:seed"],
         "second run": ["run"],
     }.items():
-        samples = {name: run([tool, *words], projects[name]) for name, tool in tools.items()}
-        ours = samples.pop("lauter")
-        compared = against("dbt1", ours, samples["dbt1"]) if samples else {}
-        report(case, models=models, seconds=ours.seconds, mb=ours.megabytes, **compared)
+        ours, statements = run_counted([tools["lauter"], *words], projects["lauter"], server)
+        figures = {"seconds": ours.seconds, "mb": ours.megabytes, "statements": statements}
+        if "dbt1" in tools:
+            theirs, statements = run_counted([tools["dbt1"], *words], projects["dbt1"], server)
+            figures |= against("dbt1", ours, theirs) | {"dbt1_statements": statements}
+        report(case, models=models, **figures)
 
 
 def measure_merge(tool: str, project: Path, server: Any, rows: int) -> None:
@@ -82,11 +93,12 @@ def main() -> None:
     parser.add_argument("--models", type=int, default=200, help="0 leaves the builds out")
     parser.add_argument("--rows", type=int, default=20_000_000, help="0 leaves the merge out")
     options = parser.parse_args()
+    if options.rows % ROWS_A_DAY:
+        parser.error(f"--rows must be a multiple of {ROWS_A_DAY}, which is one day")
     sys.path.insert(0, str(REPOSITORY / "tests"))
     tools = {"lauter": options.tool}
     if options.peer:
-        peer = importlib.import_module("harness.tools").python_prefix("dbt-core==1.11.7", "dbt-trino==1.10.2")
-        tools["dbt1"] = str(peer / "bin/dbt")
+        tools["dbt1"] = options.peer
     with scratch() as folder, importlib.import_module("harness.trino").running_server() as server:
         if options.models:
             time_builds(tools, folder, server, options.models)

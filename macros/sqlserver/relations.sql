@@ -108,5 +108,18 @@ insert into {{ relation.render() }} with (tablock) ({{ adapter.dispatch('get_col
 
 {% macro sqlserver__lauter_claim(names, holder) %}
   {% do log("lauter's SQL Server engine is experimental, and takes no lock against other runs: keep them off these models", info=true) %}
+  {% do lauter_warn_of_adapter_flags() %}
   {{ return(none) }}
+{% endmacro %}
+
+{# lauter always does what dbt-sqlserver 1.12 does by default. #}
+{% macro lauter_warn_of_adapter_flags() %}
+  {% set chosen = adapter.config.flags or {} %}
+  {% for name, usual, hint in [
+      ('dbt_sqlserver_use_default_schema_concat', true, "custom schemas follow the target's; override generate_schema_name to have them stand alone"),
+      ('dbt_sqlserver_use_native_string_types', true, "type_string() is varchar(max); override sqlserver__type_string for another type"),
+      ('dbt_sqlserver_enable_safe_type_expansion', false, "only text is widened; on_schema_change: sync_all_columns changes other types"),
+  ] if chosen.get(name, usual) != usual %}
+    {% do exceptions.lauter_warn('UnsupportedProperty', 'unsupported', "lauter does not act on the flag `" ~ name ~ "`", hint) %}
+  {% endfor %}
 {% endmacro %}

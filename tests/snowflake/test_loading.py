@@ -6,6 +6,7 @@ import shutil
 import pytest
 
 from harness import REPOSITORY
+from harness.load_modes import declare_each_mode
 
 pytestmark = pytest.mark.heavy
 
@@ -40,16 +41,7 @@ def test_the_market_example_loads_builds_and_equals_duckdbs(project):
 
 
 def test_each_mode_keeps_exact_values_and_follows_new_columns(project):
-    modes = {
-        "appended": {"mode": "append"},
-        "merged": {"mode": "merge", "key": "id"},
-        "replaced": {"mode": "replace"},
-    }
-    tables = [
-        {"name": name, "config": {"meta": {"lauter": {"load": {"from": {"files": "in/*.jsonl"}} | own}}}}
-        for name, own in modes.items()
-    ]
-    project.write({"models/raw.yml": {"sources": [{"name": "raw", "tables": tables}]}})
+    declare_each_mode(project)
     first = (
         r'{"id": 1, "code": "007", "blank": "", "n": 1, "amount": 12345678901234567.89, "tags": ["it\"s"]}'
     )

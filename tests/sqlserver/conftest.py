@@ -90,3 +90,9 @@ def scripted_server(tmp_path_factory):
 def project(tmp_path, scripted_server):
     """An empty project on the scripted connection."""
     return ScriptedProject(tmp_path / "project", *scripted_server)
+
+
+@pytest.fixture
+def twin(tmp_path, scripted_server):
+    """A second one, with a database of its own."""
+    return ScriptedProject(tmp_path / "twin", *scripted_server)

@@ -1,36 +1,20 @@
 """The other end of scripted_driver.cpp. It writes down each request, and answers it with tsql_on_duckdb.py.
 
 It runs in an environment of its own: `scripted_server.py SOCKET FOLDER`. Each database has these files there:
-`NAME.journal`, with a JSON list for each request, and `NAME.refusals`, a JSON list of
-the errors that its next
-log-ins get.
+`NAME.journal`, with a JSON list for each request, and `NAME.refusals`, a JSON list of the errors that its
+next log-ins get.
 """
 
 import json
 import os
 import re
 import socket
-import struct
 import sys
 import threading
 from pathlib import Path
 
 from tsql_on_duckdb import Session
-
-
-def receive(stream):
-    def size():
-        return struct.unpack("i", stream.read(4) or bytes(4))[0]
-
-    return [None if (n := size()) < 0 else stream.read(n).decode("utf-16-le") for _ in range(size())]
-
-
-def encode(fields):
-    parts = [struct.pack("i", len(fields))]
-    for field in fields:
-        data = b"" if field is None else str(field).encode("utf-16-le")
-        parts.append(struct.pack("i", -1 if field is None else len(data)) + data)
-    return b"".join(parts)
+from wire import encode, receive
 
 
 def next_refusal(path):

@@ -4,20 +4,13 @@ import json
 
 import pytest
 
+from harness.load_modes import declare_each_mode
+
 pytestmark = pytest.mark.heavy
 
 
 def test_each_mode_of_loading_speaks_tsql(project):
-    modes = {
-        "appended": {"mode": "append"},
-        "merged": {"mode": "merge", "key": "id"},
-        "replaced": {"mode": "replace"},
-    }
-    tables = [
-        {"name": name, "config": {"meta": {"lauter": {"load": {"from": {"files": "in/*.jsonl"}} | own}}}}
-        for name, own in modes.items()
-    ]
-    project.write({"models/raw.yml": {"sources": [{"name": "raw", "tables": tables}]}})
+    declare_each_mode(project)
     project.write(
         {"in/a.jsonl": '{"id": 1, "code": "007é", "n": 1, "seen": "2024-01-02T03:04:05+02:00"}\n'}
     ).run("load")

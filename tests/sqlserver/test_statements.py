@@ -159,3 +159,12 @@ def test_a_config_that_hides_data_is_refused_and_not_passed_over(project):
         {"models/a.sql": "{{ config(materialized='table', masks={'id': 'default()'}) }} select 1 as id"}
     )
     assert "`masks`" in project.run("run", code=1).output
+
+
+def test_a_flag_of_dbt_sqlserver_that_is_not_followed_is_named(project):
+    flag = "dbt_sqlserver_use_default_schema_concat"
+    project.write({"models/a.sql": "{{ config(schema='marts') }} select 1 as id"})
+    assert flag not in project.run("run").output
+    assert flag not in project.configure(flags={flag: True}).run("run").output
+    assert flag in project.configure(flags={flag: False}).run("run").output
+    assert project.query("select id from dbo_marts.a") == [(1,)]

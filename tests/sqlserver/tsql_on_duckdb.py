@@ -52,6 +52,13 @@ create macro main.schema_id(wanted) as (select schema_id from sys.schemas where 
 create view sys.objects as select *, null::int as principal_id from (
   select table_name as name, table_oid as object_id, schema_oid as schema_id, 'U' as type from duckdb_tables()
   union all select view_name, view_oid, schema_oid, 'V' from duckdb_views());
+create view sys.tables as from sys.objects where type = 'U';
+create view sys.views as from sys.objects where type = 'V';
+create macro main.db_name() as current_database();
+create macro main.columnproperty(id, wanted, property) as (select is_nullable::int from duckdb_columns()
+  where table_oid = id and column_name = wanted and property = 'AllowsNull');
+create table sys.sql_expression_dependencies (
+  referencing_id bigint, referenced_database_name text, referenced_schema_name text, referenced_entity_name text);
 create view sys.types as select * from (values {TYPE_ROWS}) t (user_type_id, name, scale);
 create view sys.columns as
   select table_oid as object_id, column_name as name, column_index as column_id, t.user_type_id,
@@ -123,6 +130,10 @@ def for_duckdb(node):
         )
     if isinstance(node, exp.Table):
         node.set("hints", None)
+    if isinstance(node, exp.Insert) and (merge := node.find_ancestor(exp.Merge)):
+        # Only the source is in reach here.
+        for column in node.expression.find_all(exp.Column):
+            column.set("table", column.args.get("table") or exp.to_identifier(merge.args["using"].alias))
     return node
 
 
@@ -135,7 +146,12 @@ def translated(statement):
         statement,
     )
     statement = re.sub(r"(?is)^delete (\w+)\s+from", "delete from", statement)
-    statement = re.sub(r"(?i)^(alter table \S+) add ", r"\1 add column ", statement)
+    statement = re.sub(
+        r"(?is)^update (\w+)\s+(set .*?)from (\S+ as \1)\s+inner join (.*?)\son (.*?)where (.*)",
+        r"update \3 \2 from \4 where (\5) and (\6)",
+        statement,
+    )
+    statement = re.sub(r"(?i)^(alter table \S+)\s+add ", r"\1 add column ", statement)
     tree = sqlglot.parse_one(statement, "tsql")
     keep_rules(tree)
     into = tree.find(exp.Into)
@@ -188,6 +204,11 @@ class Session:
         self.duck.execute(f"from ({translated(select)}) limit 0")
         return -1, [column_of(*column[:2]) for column in self.duck.description], []
 
+    def describe_as_rows(self, select):
+        names = ["is_hidden", "name", "system_type_name", "error_number", "error_message"]
+        rows = [[None, name, kind, None, None] for name, kind, *_ in self.describe(select)[1]]
+        return -1, [column_of(name, "VARCHAR") for name in names], rows
+
     def execute(self, batch, *cells):
         if cells:
             width = batch.count("?")
@@ -205,6 +226,8 @@ class Session:
             condition, chosen, other = match.groups()
             holds = self.duck.execute(translated(f"select 1 where {condition}")).fetchall()
             return self.execute(chosen if holds else other or "set")
+        if match := re.search(r"describe_first_result_set\W+(?:tsql = )?(N'(?:[^']|'')*')", sql):
+            return self.describe_as_rows(string_value(match.group(1)))
         if match := re.match(r"(?is)exec \S*sp_(\w+) (.*)", sql):
             getattr(self, match.group(1))(*map(string_value, re.findall(r"'(?:[^']|'')*'", match.group(2))))
             return NOTHING
@@ -215,18 +238,37 @@ class Session:
                 [table, name.strip('"'), " ".join((kind + rest).lower().split())],
             )
             return NOTHING
+        if match := re.fullmatch(r'(?is)update (\S+) set ("[^"]+") = ("[^"]+")\s*', sql):
+            return self.copy_column(*match.groups())
+        if match := re.match(r"(?i)alter table (\S+)", sql):
+            return self.alter(match.group(1), translated(sql))
         self.duck.execute(translated(sql))
         columns, rows = self.duck.description, self.duck.fetchall()
         if [column[0] for column in columns] in (["Count"], ["Success"]):
             return (rows[0][0] if rows else -1), [], []
         return -1, [column_of(*column[:2]) for column in columns], [list(map(cell_text, row)) for row in rows]
 
+    def alter(self, name, sql, new_name=None):
+        """DuckDB gives an altered table a new id, which its indexes must follow."""
+        (old_id,) = self.duck.execute("select object_id(?)", [name]).fetchone()
+        self.duck.execute(sql)
+        self.duck.execute(
+            "update sys.indexes set object_id = object_id(?) where object_id = ?", [new_name or name, old_id]
+        )
+        return NOTHING
+
+    def copy_column(self, table, column, source):
+        """As DDL, since DuckDB cannot commit a transaction that alters a table after an `update`."""
+        kind = self.duck.execute(f"select {column} from {table} limit 0").description[0][1]
+        return self.alter(table, f"alter table {table} alter {column} type {kind} using {source}")
+
     def rename(self, old, new, kind=None):
         name, _, column = old.rpartition(".") if kind else (old, "", "")
         (is_view,) = self.duck.execute(
             "select type = 'V' from sys.objects where object_id = object_id(?)", [name]
         ).fetchone()
-        self.duck.execute(f'alter {"view" if is_view else "table"} {name} rename {column} to "{new}"')
+        renamed = name if kind else f"{name.rpartition('.')[0]}.{new}"
+        self.alter(name, f'alter {"view" if is_view else "table"} {name} rename {column} to "{new}"', renamed)
 
     def addextendedproperty(self, name, value, _level, schema, _kind, table, _part=None, column=None):
         self.duck.execute(

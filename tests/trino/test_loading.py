@@ -4,6 +4,7 @@ import json
 import shutil
 
 from harness import REPOSITORY
+from harness.load_modes import declare_each_mode
 
 
 def declare(lake, **tables):
@@ -37,13 +38,7 @@ def test_the_market_example_loads_builds_and_equals_duckdbs(lake, trino):
 
 
 def test_each_mode_keeps_exact_values_and_follows_new_columns(lake):
-    source = {"files": "in/*.jsonl"}
-    declare(
-        lake,
-        appended={"from": source, "mode": "append"},
-        merged={"from": source, "mode": "merge", "key": "id"},
-        replaced={"from": source, "mode": "replace"},
-    )
+    declare_each_mode(lake, schema=lake.schema)
     first = '{"id": 1, "code": "007", "n": 1, "amount": 12345678901234567.89, '
     first += '"at": "2024-01-02T03:04:05.000006+02:00", "tags": ["it\'s"]}\n'
     lake.write({"in/1.jsonl": first}).run("load")

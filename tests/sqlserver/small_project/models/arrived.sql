@@ -1,0 +1,2 @@
+{{ config(materialized='ephemeral') }}
+select * from {{ ref('changes') }} where arrival <= {{ var('day') }}
