@@ -41,9 +41,7 @@ class Cursor:
         self.rowcount, width = int(self.rowcount), int(width)
         names, types, cells = fields[: 5 * width : 5], fields[1 : 5 * width : 5], fields[5 * width :]
         self.description = [(name, CLASSES.get(kind, str)) for name, kind in zip(names, types)] or None
-        values = [
-            text and READERS.get(types[place % width], str)(text) for place, text in enumerate(cells)
-        ]
+        values = [text and READERS.get(types[place % width], str)(text) for place, text in enumerate(cells)]
         self.rows = [values[at : at + width] for at in range(0, len(values), width or 1)]
 
     def fetchmany(self, count):
