@@ -113,11 +113,6 @@ Tint status_tint(Status status) {
   return status == Status::Success || status == Status::Pass ? Tint::Green : Tint::Yellow;
 }
 
-bool is_failure(Status status) {
-  return status == Status::Error || status == Status::RuntimeError || status == Status::Fail ||
-         status == Status::PartialSuccess;
-}
-
 std::string describe_project(const project::Manifest& manifest) {
   std::map<ResourceType, std::size_t> counts;
   for (const project::Node& node : manifest.nodes) ++counts[node.type];

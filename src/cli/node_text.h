@@ -20,7 +20,6 @@ std::string kind_name(project::ResourceType type);
 /// "OK", "FAIL 3", "SKIP".
 std::string status_label(const project::Result& result);
 Tint status_tint(project::Status status);
-bool is_failure(project::Status status);
 
 /// "Found 7 models, 22 tests, 3 sources".
 std::string describe_project(const project::Manifest& manifest);

@@ -63,7 +63,7 @@ std::vector<const project::Node*> reported_nodes(const project::Manifest& manife
 }
 
 bool spoils_command(const Result& result) {
-  return run::is_failure(result.status) ||
+  return project::is_failure(result.status) ||
          (result.status == Status::Skipped && result.node->type != ResourceType::Exposure);
 }
 
@@ -230,7 +230,7 @@ void Job::throw_if_interrupted() const {
 }
 
 bool needs_retry(Status status, const project::Options& options) {
-  return run::is_failure(status) || status == Status::Skipped ||
+  return project::is_failure(status) || status == Status::Skipped ||
          (status == Status::Warn && options.flag("warn_error"));
 }
 

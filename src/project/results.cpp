@@ -21,4 +21,9 @@ std::optional<Status> status_named(std::string_view name) {
   return static_cast<Status>(found - names.begin());
 }
 
+bool is_failure(Status status) {
+  return status == Status::Error || status == Status::Fail || status == Status::RuntimeError ||
+         status == Status::PartialSuccess;
+}
+
 }  // namespace lauter::project

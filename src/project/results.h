@@ -26,6 +26,8 @@ enum class Status : std::uint8_t {
 /// dbt's word for it, such as "partial success".
 std::string_view to_string(Status status);
 std::optional<Status> status_named(std::string_view name);
+/// Whether it is an error or a failure, whole or in part.
+bool is_failure(Status status);
 
 /// Microseconds since 1970, UTC.
 using Micros = std::int64_t;

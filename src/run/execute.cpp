@@ -144,11 +144,6 @@ std::vector<Result> execute_plan(Run& run, const graph::Plan& plan, const Work& 
   return execution.finish();
 }
 
-bool is_failure(Status status) {
-  return status == Status::Error || status == Status::Fail || status == Status::RuntimeError ||
-         status == Status::PartialSuccess;
-}
-
 Result skipped_result(const Node& node, std::optional<std::string> reason) {
   return {.node = &node,
           .unique_id = node.unique_id,

@@ -13,9 +13,6 @@ namespace lauter::run {
 std::vector<project::Result> execute_plan(Run& run, const graph::Plan& plan, const Work& work,
                                           project::Progress& progress);
 
-/// Whether a status is an error or a failure, whole or in part.
-bool is_failure(project::Status status);
-
 /// The result of a node that did not run.
 project::Result skipped_result(const Node& node, std::optional<std::string> reason = {});
 
