@@ -14,12 +14,8 @@ using project::ResourceType;
 
 TaskId task_of(NodeId node) { return std::to_underlying(node); }
 
-bool is_test(const Node& node) {
-  return node.type == ResourceType::Test || node.type == ResourceType::UnitTest;
-}
-
 /// Exposures, metrics and the like do not, though what is built on them does.
-bool waits_for_tests(const Node& node) { return project::is_in_nodes_section(node.type) && !is_test(node); }
+bool waits_for_tests(const Node& node) { return project::is_in_nodes_section(node.type) && !node.is_test(); }
 
 /// An edge from each test to each node below it would make the plan quadratic. So every node gets two more
 /// ids that are not work: its entrance, which comes after the tests above it, and its exit, which comes
@@ -37,7 +33,7 @@ class BuildPlanner {
   Plan plan() && {
     std::vector<const Node*> joint_tests;
     for (const Node& node : graph_.manifest().nodes) {
-      if (!is_test(node)) {
+      if (!node.is_test()) {
         add_node(node);
       } else if (node.parents.empty() || !plan_.is_work[task_of(node.id)]) {
         continue;
@@ -79,7 +75,7 @@ class BuildPlanner {
     if (tests.empty()) return;
     std::ranges::stable_sort(tests, {}, [](const Node* test) { return test->parents.size(); });
     std::vector<NodeId> nodes = graph_.parents_first();
-    std::erase_if(nodes, [&](NodeId node) { return is_test(graph_.manifest()[node]); });
+    std::erase_if(nodes, [&](NodeId node) { return graph_.manifest()[node].is_test(); });
     for (std::size_t first = 0; first < tests.size(); first += batch_size) {
       add_batch(std::span(tests).subspan(first, std::min(batch_size, tests.size() - first)), nodes);
     }

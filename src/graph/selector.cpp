@@ -29,7 +29,7 @@ class Selector {
   explicit Selector(const SelectionContext& context)
       : context_(context), graph_(context.graph), manifest_(graph_.manifest()), enabled_(graph_.size()) {
     for (const Node& node : manifest_.nodes) {
-      if (node.config.get("enabled").value_or(true).truthy()) enabled_.add(node.id);
+      if (node.is_enabled()) enabled_.add(node.id);
     }
   }
 
@@ -158,9 +158,7 @@ class Selector {
     }
     for (const NodeId node : nodes.nodes()) {
       for (const NodeId child : graph_.children(node)) {
-        const ResourceType type = manifest_[child].type;
-        if ((type != ResourceType::Test && type != ResourceType::UnitTest) || !enabled_.contains(child))
-          continue;
+        if (!manifest_[child].is_test() || !enabled_.contains(child)) continue;
         selected.candidates.add(child);
         if (indirect == IndirectSelection::Eager || has_all_parents(child, present))
           selected.nodes.add(child);

@@ -79,7 +79,7 @@ Drafts read_code_files(ParseState& state, std::span<const ProjectFile> files) {
 }
 
 void add_node(Manifest& manifest, Node& node) {
-  (is_enabled(node) ? manifest.nodes : manifest.disabled).push_back(std::move(node));
+  (node.is_enabled() ? manifest.nodes : manifest.disabled).push_back(std::move(node));
 }
 
 void collect_nodes(Manifest& manifest, Drafts drafts, std::vector<std::vector<Node>> declared) {

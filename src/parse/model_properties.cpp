@@ -118,9 +118,9 @@ std::vector<std::string> key_from_tests(std::span<const Node> tests) {
   for (const Node& test : tests) {
     const std::string& name = test.generic_test->name;
     if (!is_one_of(name, {"not_null", "unique", "unique_combination_of_columns"})) continue;
-    std::set<std::string>& columns = name == "not_null" ? not_null
-                                     : is_enabled(test) ? unique
-                                                        : unique_but_disabled;
+    std::set<std::string>& columns = name == "not_null"  ? not_null
+                                     : test.is_enabled() ? unique
+                                                         : unique_but_disabled;
     for (std::string& column : tested_columns(*test.generic_test)) columns.insert(std::move(column));
   }
   std::erase_if(not_null, [&](const std::string& column) {

@@ -54,7 +54,7 @@ std::vector<Draft*> PatchMatcher::find(ResourceType type, std::string_view name,
     const project::Node& node = draft->node;
     if (node.type != type || !node.version.is_none() || (!package.empty() && node.package_name != package))
       continue;
-    if (is_enabled(node)) return {draft};
+    if (node.is_enabled()) return {draft};
     found.push_back(draft);
   }
   return found;
@@ -64,7 +64,7 @@ std::vector<Draft*> PatchMatcher::find(ResourceType type, std::string_view name,
 std::vector<Draft*> PatchMatcher::find_anywhere(ResourceType type, const PropertyFile& file,
                                                 std::string_view name) const {
   const auto is_live = [](const std::vector<Draft*>& drafts) {
-    return !drafts.empty() && is_enabled(drafts.front()->node);
+    return !drafts.empty() && drafts.front()->node.is_enabled();
   };
   std::vector<Draft*> own = find(type, name, file.file.package->name);
   if (is_live(own) || type == ResourceType::Test) return own;
@@ -123,7 +123,7 @@ void PatchMatcher::claim(Patch& patch, const std::string& name, Span span) {
         .hint("enable one of them in its own file or in dbt_project.yml");
   }
   for (Draft* draft : patch.targets) {
-    if (draft->described_at && is_enabled(draft->node)) {
+    if (draft->described_at && draft->node.is_enabled()) {
       throw Error("duplicate-properties",
                   fmt::format("the {} '{}' is described twice", to_string(type), name))
           .at(span)

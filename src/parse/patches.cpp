@@ -95,7 +95,7 @@ void read_patch_tests(ParseState& state, const Patch& patch, std::span<const Fie
   for (Draft* draft : patch.targets) {
     const std::span<const Node> tests =
         std::span(out).subspan(subject.attached != nullptr ? first : out.size());
-    if (is_enabled(draft->node)) infer_primary_key(draft->node, tests);
+    if (draft->node.is_enabled()) infer_primary_key(draft->node, tests);
   }
 }
 

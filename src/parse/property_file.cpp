@@ -138,7 +138,7 @@ PropertyFile::PropertyFile(ParseState& state, const ProjectFile& file)
 }
 
 Description read_description(ParseState& state, const project::Node& owner, const Fields& fields) {
-  if (is_enabled(owner)) return read_description(state, owner.package_name, fields);
+  if (owner.is_enabled()) return read_description(state, owner.package_name, fields);
   return {fields.text("description").value_or("")};
 }
 
@@ -153,8 +153,6 @@ Description read_description(ParseState& state, std::string_view package, const 
       span, [&] { description = {scope.render_text(description.text, span), std::move(record.docs)}; });
   return description;
 }
-
-bool is_enabled(const project::Node& node) { return node.config.get("enabled").value_or(true).truthy(); }
 
 void set_detail(project::Node& node, std::string_view key, Value value) {
   if (!node.details.is_dict()) node.details = Value::dict();

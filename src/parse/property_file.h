@@ -51,8 +51,6 @@ Description read_description(ParseState& state, const project::Node& owner, cons
 /// The same for what is no node and belongs to `package`.
 Description read_description(ParseState& state, std::string_view package, const Fields& fields);
 
-bool is_enabled(const project::Node& node);
-
 /// Sets a field of `node.details`.
 void set_detail(project::Node& node, std::string_view key, Value value);
 

@@ -116,7 +116,7 @@ std::vector<Node> read_unit_test(ParseState& state, const PropertyFile& file, co
       latest != nullptr && latest->type == ResourceType::Model && latest->version.is_none();
   std::vector<const Node*> models =
       is_only_one ? std::vector{latest} : models_named(manifest.nodes, name, test.package_name);
-  if (models.empty() && is_enabled(test)) {
+  if (models.empty() && test.is_enabled()) {
     if (models_named(manifest.disabled, name, test.package_name).empty())
       throw unknown_model(manifest, entry);
     test.config = overlay(test.config, Value::dict({{"enabled", false}}));
@@ -124,12 +124,12 @@ std::vector<Node> read_unit_test(ParseState& state, const PropertyFile& file, co
   if (models.empty()) return {test};
 
   test.schema = (latest != nullptr ? latest : models.front())->schema;
-  if (is_enabled(test)) keep_chosen_versions(models, entry);
+  if (test.is_enabled()) keep_chosen_versions(models, entry);
   std::vector<Node> tests;
   for (const Node* model : models) {
     Node& copy = tests.emplace_back(test);
     copy.depends_on_nodes = {model->unique_id};
-    if (!is_enabled(test)) break;
+    if (!test.is_enabled()) break;
     check_incremental(*model, entry);
     copy.version = model->version;
     if (!model->version.is_none()) copy.unique_id += "_v" + model->version.str();

@@ -141,6 +141,9 @@ struct Node {
   bool is_ephemeral() const { return materialized() == "ephemeral"; }
   /// A model, seed or snapshot: what `ref()` can name.
   bool is_refable() const { return type <= ResourceType::Snapshot; }
+  /// A data test or a unit test.
+  bool is_test() const { return type == ResourceType::Test || type == ResourceType::UnitTest; }
+  bool is_enabled() const { return config.get("enabled").value_or(true).truthy(); }
 };
 
 /// An ephemeral model inlined in another node.

@@ -10,8 +10,8 @@ Content::Content(const Facts& given)
       node_pages_(manifest.nodes.size()),
       tests_(manifest.nodes.size()) {
   for (const Node& node : manifest.nodes) {
-    if (!node.config.get("enabled").value_or(true).truthy()) continue;
-    if (is_test(node)) {
+    if (!node.is_enabled()) continue;
+    if (node.is_test()) {
       for (const NodeId tested : tested_nodes(manifest, node)) {
         tests_[std::to_underlying(tested)].push_back(&node);
       }
@@ -80,10 +80,6 @@ const Value& Content::result_of(const Node& node) const {
 std::string_view Content::description_of(const Node& node) const {
   if (!node.description.empty()) return node.description;
   return catalog_entry(node).get("metadata").get("comment").string_or("");
-}
-
-bool is_test(const Node& node) {
-  return node.type == ResourceType::Test || node.type == ResourceType::UnitTest;
 }
 
 std::vector<NodeId> tested_nodes(const project::Manifest& manifest, const Node& test) {

@@ -58,7 +58,6 @@ class Content {
   std::vector<std::vector<const Node*>> tests_;
 };
 
-bool is_test(const Node& node);
 /// The nodes on whose pages a test stands.
 std::vector<NodeId> tested_nodes(const project::Manifest& manifest, const Node& test);
 std::string_view description_of(const Column& column);

@@ -42,7 +42,7 @@ std::vector<bool> critical_path(const Content& content) {
     const Node& node = content.manifest[id];
     Chain& chain = chain_of(id);
     for (const NodeId parent : node.parents) {
-      const Node* gate = is_test(node) ? nullptr : chain_of(parent).gate;
+      const Node* gate = node.is_test() ? nullptr : chain_of(parent).gate;
       const std::int64_t ready = chain_of(parent).micros + micros_of(gate);
       if (ready > chain.micros) chain = {ready, gate != nullptr ? gate : &content.manifest[parent]};
     }
@@ -69,7 +69,7 @@ void write_task(JsonWriter& out, const Content& content, const Node& node, bool 
   } else {
     task.name("name", node.name);
   }
-  if (is_test(node)) {
+  if (node.is_test()) {
     task.name("test", node.unique_id);
     const std::vector<NodeId> tested = tested_nodes(content.manifest, node);
     if (const auto page = tested.empty() ? std::nullopt : content.page_of(tested.front())) {

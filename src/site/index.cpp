@@ -135,7 +135,7 @@ void write_index(JsonWriter& out, const Content& content) {
   }
   const Value tests = Value::dict();
   for (const Node& node : content.manifest.nodes) {
-    if (!is_test(node) || !node.config.get("enabled").value_or(true).truthy()) continue;
+    if (!node.is_test() || !node.is_enabled()) continue;
     const std::string_view status = content.result_of(node).get("status").string_or("none");
     tests.as_dict().set(status, tests.get(status).value_or(0).as_int() + 1);
   }

@@ -11,10 +11,6 @@ using project::Node;
 using project::NodeId;
 using project::ResourceType;
 
-bool is_check(const Node& node) {
-  return node.type == ResourceType::Test || node.type == ResourceType::UnitTest;
-}
-
 std::string_view kind_of(const run::ColumnSource& source) {
   return source.column.empty() ? "rows" : source.is_copy ? "copy" : "computed";
 }
@@ -74,7 +70,7 @@ std::vector<LineageGraph::Edge> LineageGraph::uses_of(const Node& node, std::str
   for (const NodeId id : graph_.children(node.id)) {
     const Node& child = graph_.manifest()[id];
     if (!shown_.contains(id) || child.type == ResourceType::UnitTest) continue;
-    if (!child.is_refable() && !is_check(child)) {
+    if (!child.is_refable() && !child.is_test()) {
       edges.push_back({reach(&child, {}, {}, Onward::Nodes), "depends"});
       continue;
     }
@@ -103,7 +99,7 @@ std::vector<LineageGraph::Edge> LineageGraph::neighbours_of(const Node& node) {
   for (const NodeId id :
        direction_ == Direction::Upstream ? graph_.parents(node.id) : graph_.children(node.id)) {
     const Node& other = graph_.manifest()[id];
-    if (shown_.contains(id) && !is_check(other))
+    if (shown_.contains(id) && !other.is_test())
       edges.push_back({reach(&other, {}, {}, Onward::Nodes), "depends"});
   }
   return edges;

@@ -152,7 +152,7 @@ project::Node read_metric(ParseState& state, const ProjectFile& file, const Fiel
   check_name(fields);
   for (const std::string_view key : {"label", "type", "type_params"}) fields.require(key);
   project::Node node = begin_node(state, project::ResourceType::Metric, file, fields);
-  if (is_enabled(node)) check_nesting(state, fields.section("type_params"));
+  if (node.is_enabled()) check_nesting(state, fields.section("type_params"));
   node.meta = node.config.get("meta").truthy() ? node.config.get("meta") : fields.dict("meta");
   node.tags = fields.texts("tags");
   const Value type = word_field(fields, "type", {"simple", "ratio", "cumulative", "derived", "conversion"});

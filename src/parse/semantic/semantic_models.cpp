@@ -132,7 +132,7 @@ Fields metric_of(const Fields& measure, const Node& model) {
       {"description", field_or("description", "Metric created from measure " + name.str())},
       {"type", "simple"},
       {"type_params", Value::dict({{"measure", name}, {"expr", field_or("expr", name)}})},
-      {"config", Value::dict({{"enabled", is_enabled(model)}, {"meta", model.config.get("meta")}})},
+      {"config", Value::dict({{"enabled", model.is_enabled()}, {"meta", model.config.get("meta")}})},
   });
   return {measure.document(), entry, "metric"};
 }
