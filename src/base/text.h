@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cctype>
 #include <span>
 #include <string>
 #include <string_view>
@@ -15,6 +16,13 @@ std::string to_lower(std::string_view text);
 std::string to_upper(std::string_view text);
 bool equals_ignoring_case(std::string_view left, std::string_view right);
 std::string_view trim(std::string_view text);
+
+/// A letter, a digit or an underscore.
+inline bool is_word_letter(char letter) {
+  return letter == '_' || std::isalnum(static_cast<unsigned char>(letter)) != 0;
+}
+/// Whether `word` stands in `text` with no word letter on either side. Never true of an empty word.
+bool contains_word(std::string_view text, std::string_view word);
 
 /// Keeps empty parts; the parts point into `text`.
 std::vector<std::string_view> split(std::string_view text, char separator);

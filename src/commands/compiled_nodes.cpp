@@ -1,25 +1,12 @@
 #include "commands/compiled_nodes.h"
 
 #include <algorithm>
-#include <cctype>
 
 #include "base/json.h"
+#include "base/text.h"
 #include "run/compile.h"
 
 namespace lauter::commands {
-namespace {
-
-bool has_word(std::string_view text, std::string_view word) {
-  auto is_letter_at = [&](std::size_t at) {
-    return at < text.size() && (std::isalnum(static_cast<unsigned char>(text[at])) || text[at] == '_');
-  };
-  for (std::size_t at = text.find(word); at != std::string_view::npos; at = text.find(word, at + 1)) {
-    if ((at == 0 || !is_letter_at(at - 1)) && !is_letter_at(at + word.size())) return true;
-  }
-  return false;
-}
-
-}  // namespace
 
 std::vector<NodeId> select_compilable(const Job& job, EmptyNodes empty_nodes) {
   using enum ResourceType;
@@ -41,7 +28,7 @@ void compile_only(run::Task& task) {
 bool is_asked_for(const project::Node& node, const project::Options& options) {
   return node.type == ResourceType::SqlOperation ||
          std::ranges::any_of(options.get("select").items(), [&](const Value& criterion) {
-           return has_word(criterion.string_or(""), node.name);
+           return contains_word(criterion.string_or(""), node.name);
          });
 }
 

@@ -1,7 +1,6 @@
 #include "context/secrets.h"
 
 #include <algorithm>
-#include <cctype>
 #include <mutex>
 #include <shared_mutex>
 #include <vector>
@@ -51,10 +50,6 @@ Secrets& secrets() {
 }
 
 std::vector<std::string> readable_secrets;
-
-bool is_word_letter(char letter) {
-  return letter == '_' || std::isalnum(static_cast<unsigned char>(letter)) != 0;
-}
 
 }  // namespace
 

@@ -54,7 +54,6 @@ class StaticTagCopier {
 
   bool copy_token(std::string_view callee) {
     if (rest_[0] == '\'' || rest_[0] == '"') return copy_string();
-    const auto is_word_letter = [](unsigned char c) { return std::isalnum(c) != 0 || c == '_'; };
     const auto length =
         static_cast<std::size_t>(std::ranges::find_if_not(rest_, is_word_letter) - rest_.begin());
     if (length == 0) return std::string_view("[]{},:= \t\r\n").contains(take(1));

@@ -15,10 +15,6 @@
 namespace lauter::warehouse {
 namespace {
 
-bool is_word_letter(char letter) {
-  return std::isalnum(static_cast<unsigned char>(letter)) != 0 || letter == '_';
-}
-
 /// The length of `text` up to the end of the first `closer` at or after `from`; all of it if there is none.
 std::size_t length_through(std::string_view text, std::string_view closer, std::size_t from) {
   const std::size_t found = text.find(closer, from);

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <charconv>
 
+#include "base/text.h"
 #include "parse/semantic/entries.h"
 
 namespace lauter::parse::semantic {
@@ -135,7 +136,6 @@ void check_nesting(ParseState& state, const Fields& parameters) {
 void check_name(const Fields& fields) {
   constexpr std::size_t longest = 250;
   const std::string name = fields.required_text("name");
-  const auto is_word_letter = [](unsigned char letter) { return std::isalnum(letter) != 0 || letter == '_'; };
   if (name.size() <= longest && std::isalpha(static_cast<unsigned char>(name[0])) != 0 &&
       std::ranges::all_of(name, is_word_letter)) {
     return;

@@ -3,26 +3,15 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <cctype>
 #include <set>
 
+#include "base/text.h"
 #include "sql/splice.h"
 
 namespace lauter::run {
 namespace {
 
 using project::ResourceType;
-
-bool has_word(std::string_view text, std::string_view word) {
-  const auto is_letter = [&](std::size_t at) {
-    return at < text.size() && (std::isalnum(static_cast<unsigned char>(text[at])) || text[at] == '_');
-  };
-  for (std::size_t at = text.find(word); !word.empty() && at != std::string_view::npos;
-       at = text.find(word, at + 1)) {
-    if (!is_letter(at - 1) && !is_letter(at + word.size())) return true;
-  }
-  return false;
-}
 
 /// Template text, with that of the project's macros that it calls at any depth, in lower case.
 std::string with_macros(const project::Manifest& manifest, std::string_view template_text) {
@@ -34,7 +23,7 @@ std::string with_macros(const project::Manifest& manifest, std::string_view temp
       const std::size_t prefix = macro.name.find("__");
       const std::string name =
           to_lower(prefix == std::string::npos ? macro.name : macro.name.substr(prefix + 2));
-      if (macro.built_in || added.contains(&macro) || !has_word(text, name)) continue;
+      if (macro.built_in || added.contains(&macro) || !contains_word(text, name)) continue;
       added.insert(&macro);
       text += "\n" + to_lower(macro.span.text());
       grew = true;
@@ -79,8 +68,8 @@ std::string excuse_for_column(const Complaint& complaint, const Task& task) {
     if (has_key && complaint.message.contains("group by")) return "stand-ins lack a table's primary key";
     const std::string after = with_macros(
         invocation.manifest, hooks_of(*node, "post-hook").append(own_materialization(invocation, *node)));
-    const bool reshapes = has_word(after, "alter") || !own_materialization(invocation, *node).empty();
-    if (reshapes && has_word(after, complaint.name)) {
+    const bool reshapes = contains_word(after, "alter") || !own_materialization(invocation, *node).empty();
+    if (reshapes && contains_word(after, complaint.name)) {
       return fmt::format("a hook or the materialization of '{}' may add the column", node->name);
     }
   }
@@ -92,7 +81,7 @@ std::string excuse_for_object(const Complaint& complaint, const Task& task) {
   std::string before = task.node.config.get("sql_header").value_or("").str();
   if (task.node.raw_code.contains("set_sql_header")) return "its header is not run";
   for (const Node* node : lineal_nodes(manifest, task.node)) {
-    if (node->type == ResourceType::Function && has_word(complaint.message, to_lower(node->alias))) {
+    if (node->type == ResourceType::Function && contains_word(complaint.message, to_lower(node->alias))) {
       return fmt::format("the function '{}' is not built", node->name);
     }
     before += hooks_of(*node, "pre-hook") + hooks_of(*node, "post-hook");
@@ -100,7 +89,7 @@ std::string excuse_for_object(const Complaint& complaint, const Task& task) {
   for (const Node& node : manifest.nodes) {
     if (node.type == ResourceType::Operation) before += "\n" + node.raw_code;
     const bool is_missing =
-        complaint.message.contains("exist") && has_word(complaint.message, complaint.name);
+        complaint.message.contains("exist") && contains_word(complaint.message, complaint.name);
     if (node.is_refable() && is_missing && equals_ignoring_case(node.alias, complaint.name)) {
       return fmt::format("it reads '{}' by name, and that is not built", node.name);
     }
@@ -110,9 +99,10 @@ std::string excuse_for_object(const Complaint& complaint, const Task& task) {
       complaint.message.contains("exist") || complaint.message.contains("not in the catalog");
   const bool adds_names =
       std::ranges::any_of(warehouse::Words{"extension", "attach", "install", "search_path"},
-                          [&](auto word) { return has_word(text, word); });
+                          [&](auto word) { return contains_word(text, word); });
   // Without a position, the name may be any word of the complaint.
-  const bool names_it = complaint.name.empty() ? has_word(text, "create") : has_word(text, complaint.name);
+  const bool names_it =
+      complaint.name.empty() ? contains_word(text, "create") : contains_word(text, complaint.name);
   return is_absent && (adds_names || names_it) ? "it may need what a hook or a header sets up" : "";
 }
 
@@ -122,7 +112,7 @@ Complaint read_complaint(std::string_view message, std::string_view code, std::o
   Complaint complaint{.message = to_lower(message.substr(0, message.find('\n'))), .name = {}};
   complaint.is_about_syntax =
       complaint.message.contains("syntax error") || complaint.message.contains("unterminated");
-  complaint.is_about_column = !complaint.is_about_syntax && has_word(complaint.message, "column");
+  complaint.is_about_column = !complaint.is_about_syntax && contains_word(complaint.message, "column");
   for (std::size_t at = offset.value_or(code.size()); at < code.size(); ++at) {
     const std::string_view part = sql::token_at(code, at);
     complaint.name = to_lower(replace_all(part, "\"", ""));
@@ -139,7 +129,7 @@ std::string excuse_for(const Complaint& complaint, const Task& task) {
     return "its materialization may rewrite its SQL";
   }
   if (complaint.is_about_syntax) return {};
-  if (has_word(complaint.message, "tablesample") && complaint.message.contains("only"))
+  if (contains_word(complaint.message, "tablesample") && complaint.message.contains("only"))
     return "stand-ins cannot be sampled";
   return complaint.is_about_column ? excuse_for_column(complaint, task) : excuse_for_object(complaint, task);
 }
