@@ -33,7 +33,7 @@ class Screen {
 };
 
 /// The values are those of ANSI's control sequences.
-enum class Tint : std::uint8_t { Bold = 1, Dim = 2, Red = 31, Green = 32, Yellow = 33 };
+enum class Tint : std::uint8_t { Dim = 2, Red = 31, Green = 32, Yellow = 33 };
 
 std::string paint(std::string_view text, Tint tint, Colour colour);
 
