@@ -60,11 +60,6 @@ void check_divisor(bool is_zero) {
   if (is_zero) throw Error("division-by-zero", "division by zero");
 }
 
-double float_remainder(double left, double right) {
-  const double remainder = std::fmod(left, right);
-  return remainder != 0 && (remainder < 0) != (right < 0) ? remainder + right : remainder;
-}
-
 Value operate_on_floats(Operator op, double left, double right) {
   if (op == Operator::Add) return left + right;
   if (op == Operator::Subtract) return left - right;
@@ -75,7 +70,7 @@ Value operate_on_floats(Operator op, double left, double right) {
   }
   check_divisor(right == 0);
   if (op == Operator::Divide) return left / right;
-  const double remainder = float_remainder(left, right);
+  const double remainder = float_modulo(left, right);
   return op == Operator::Modulo ? remainder : std::round((left - remainder) / right);
 }
 
@@ -177,6 +172,12 @@ int take_prefix(std::string_view& text, int base) {
 }
 
 }  // namespace
+
+double float_modulo(double left, double right) {
+  const double remainder = std::fmod(left, right);
+  if (remainder == 0) return std::copysign(0.0, right);
+  return (remainder < 0) != (right < 0) ? remainder + right : remainder;
+}
 
 bool is_big_int(const Value& value) { return value.object_if<BigInt>() != nullptr; }
 

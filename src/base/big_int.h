@@ -31,4 +31,7 @@ Value divide_to_nearest(const Value& dividend, const Value& divisor);
 /// The numerator and denominator of a float, exactly and in lowest terms. Throws unless it is finite.
 std::pair<Value, Value> float_as_fraction(double number);
 
+/// The remainder has the sign of the divisor.
+double float_modulo(double left, double right);
+
 }  // namespace lauter

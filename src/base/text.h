@@ -17,6 +17,8 @@ std::string to_upper(std::string_view text);
 bool equals_ignoring_case(std::string_view left, std::string_view right);
 std::string_view trim(std::string_view text);
 
+inline bool is_ascii_digit(char letter) { return letter >= '0' && letter <= '9'; }
+
 /// A letter, a digit or an underscore.
 inline bool is_word_letter(char letter) {
   return letter == '_' || std::isalnum(static_cast<unsigned char>(letter)) != 0;

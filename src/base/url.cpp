@@ -2,7 +2,9 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <cctype>
+#include <charconv>
 
 #include "base/text.h"
 
@@ -16,6 +18,21 @@ std::string url_encode(std::string_view text) {
     encoded += is_safe ? std::string{letter} : fmt::format("%{:02X}", byte);
   }
   return encoded;
+}
+
+std::string url_decode(std::string_view text) {
+  std::string decoded;
+  for (; !text.empty(); text.remove_prefix(1)) {
+    auto byte = static_cast<unsigned char>(text.front());
+    const std::string_view digits = text.substr(1, 2);
+    if (byte == '%' && digits.size() == 2 &&
+        std::ranges::all_of(digits, [](unsigned char digit) { return std::isxdigit(digit) != 0; })) {
+      std::from_chars(digits.begin(), digits.end(), byte, 16);
+      text.remove_prefix(2);
+    }
+    decoded += static_cast<char>(byte);
+  }
+  return decoded;
 }
 
 bool has_parameter(std::string_view url, std::string_view name) {

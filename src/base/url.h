@@ -7,6 +7,8 @@ namespace lauter {
 
 /// With a percent escape for all but letters, digits and `-._~`.
 std::string url_encode(std::string_view text);
+/// Undoes percent escapes.
+std::string url_decode(std::string_view text);
 
 /// Whether the query has a parameter of this name.
 bool has_parameter(std::string_view url, std::string_view name);

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <optional>
 
+#include "base/text.h"
 #include "jinja/syntax/scanning.h"
 #include "jinja/syntax/template_text.h"
 
@@ -59,7 +60,7 @@ class TagScanner {
   }
 
   std::string_view word_at(std::size_t position) const {
-    if (is_digit(byte_at(text_, position))) return {};
+    if (is_ascii_digit(byte_at(text_, position))) return {};
     return text_.substr(position, skip_name(text_, position) - position);
   }
 

@@ -21,7 +21,8 @@ void BadRows::add(const Place& place, std::string_view reason, std::string_view 
   }
   if (!file_) file_.emplace(scratch_.new_file());
   const std::string cells[] = {printable(context::scrub_secrets(place.origin)), std::to_string(place.number),
-                               printable(reason), printable(text)};
+                               printable(context::scrub_secrets(reason)),
+                               printable(context::scrub_secrets(text))};
   file_->add({{cells[0], cells[1], cells[2], cells[3]}});
 }
 

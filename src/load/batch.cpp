@@ -79,30 +79,32 @@ class Sifter {
 
  private:
   void add(const Part& part, std::size_t nth, const Row& row) {
-    std::string fault;
-    for (std::size_t at = 0; at < columns_.size() && fault.empty(); ++at)
-      fault = fill(at, part, columns_[at].positions[nth], row);
+    // The cursor comes first: a row before its start has been judged by an earlier load.
+    const std::size_t cursor = batch_.cursor;
+    std::string fault = cursor == nowhere ? "" : fill(cursor, part, columns_[cursor].positions[nth], row);
+    std::string_view mark;
+    if (cursor != nowhere && fault.empty() && !trim(cells_[cursor]).empty()) {
+      // It keeps the source's spelling, for the source to read.
+      mark = respelled_[cursor] ? *respelled_[cursor] : trim(row.cells[columns_[cursor].positions[nth]]);
+      const std::optional<bool> is_new = cursor_.admits(mark);
+      if (is_new == false) {
+        ++batch_.older_rows;
+        return;
+      }
+      if (!is_new) {
+        fault = fmt::format("its cursor '{}' is {}, where a number or an ISO time like the others is needed",
+                            columns_[cursor].name, quoted_value(mark));
+      }
+    }
+    for (std::size_t at = 0; at < columns_.size() && fault.empty(); ++at) {
+      if (at != cursor) fault = fill(at, part, columns_[at].positions[nth], row);
+    }
     for (const std::size_t at : batch_.key) {
       if (fault.empty() && is_null(cells_[at]))
         fault = fmt::format("its key '{}' is NULL", columns_[at].name);
     }
     if (!fault.empty()) return work_.reject(row.place, fault, as_json(part, row));
-    if (const std::size_t at = batch_.cursor; at != nowhere && !trim(cells_[at]).empty()) {
-      // The cursor keeps the source's spelling, for the source to read.
-      const std::string_view written = trim(row.cells[columns_[at].positions[nth]]);
-      const std::string_view text = respelled_[at] ? *respelled_[at] : written;
-      const std::optional<bool> is_new = cursor_.admits(text);
-      if (!is_new) {
-        return work_.reject(
-            row.place,
-            fmt::format("its cursor '{}' is {}, where a number or an ISO time like the others is needed",
-                        columns_[at].name, quoted_value(text)),
-            as_json(part, row));
-      }
-      batch_.older_rows += *is_new ? 0 : 1;
-      if (!*is_new) return;
-      cursor_.advance(text);
-    }
+    if (!mark.empty()) cursor_.advance(mark);
     const fmt::format_int order(file_.rows());
     cells_.back() = {order.data(), order.size()};
     file_.add(cells_);
@@ -125,7 +127,7 @@ class Sifter {
                              (column.type.is_number() || column.type.is_moment());
     respelled_[at] = may_respell ? part.spelling.respell(trim(cell)) : std::nullopt;
     const auto converted = convert(respelled_[at] ? *respelled_[at] : cell, form, column.type, rooms_[at]);
-    if (!converted)
+    if (!converted || (may_respell && !respelled_[at] && part.spelling.has_foreign_point(trim(cell))))
       return fmt::format("{} in the column '{}' does not fit {}", quoted_value(cell), column.name,
                          to_string(column.type));
     cell = *converted;

@@ -9,6 +9,18 @@ namespace {
 
 using warehouse::widest_decimal;
 
+/// Such a type takes 1.1 and 1.10 for one value, which as codes they are not.
+bool has_fraction(const DataType& type) {
+  return type.kind == DataType::Kind::Double || type.kind == DataType::Kind::Float ||
+         (type.kind == DataType::Kind::Decimal && type.scale > 0);
+}
+
+/// Whether a value as text may differ from how its source wrote it.
+bool forgets_spelling(const DataType& type) {
+  using enum DataType::Kind;
+  return has_fraction(type) || type.kind == Boolean || (type.kind >= Time && type.kind <= TimestampTz);
+}
+
 class TypeChooser {
  public:
   TypeChooser(const Settings& settings, const Target& target, const Parts& parts, Column& column)
@@ -25,6 +37,10 @@ class TypeChooser {
 
     if (column_.declared) {
       column_.type = declared_type();
+      if (!is_free && column_.is_key && column_.type.kind == Text && forgets_spelling(*stored)) {
+        throw change_error("as text its keys may not match the source's spelling of them")
+            .hint("drop the table to load it afresh");
+      }
       if (!is_free && !column_.starts_afresh && column_.type != *stored && !keeps_values(column_.type)) {
         throw change_error(fmt::format("not all its values fit the declared {}", to_string(column_.type)))
             .hint("declare a type that holds them, or drop the table to load it afresh");
@@ -37,6 +53,7 @@ class TypeChooser {
       if (given && given->kind == Decimal && (column_.type.kind == BigInt || values.is_empty()))
         column_.type = {Decimal, widest_decimal};
       if (column_.type.kind == Text) column_.doubt = values.doubt();
+      if (column_.is_key && !has_source_type() && has_fraction(column_.type)) column_.type = {Text};
       return values.is_empty() && column_.type.kind == Text;
     } else {
       column_.type = widened();
@@ -59,6 +76,11 @@ class TypeChooser {
       type = own;
     }
     return type;
+  }
+
+  bool has_source_type() const {
+    const std::optional<DataType> given = source_type();
+    return !given || given->kind != DataType::Kind::Unknown;
   }
 
   Tally tally() const {
@@ -96,6 +118,9 @@ class TypeChooser {
     const Tally values = tally();
     if (values.is_empty()) return stored;
     const std::optional<DataType> wider = values.widen(stored);
+    const bool blurs_keys =
+        wider && column_.is_key && !has_source_type() && has_fraction(*wider) && !has_fraction(stored);
+    if (blurs_keys) throw change_error("now keys with a point come, which may be codes").hint(next_step());
     if (wider && (*wider == stored || column_.starts_afresh || keeps_values(*wider))) return *wider;
     throw change_error(culprit()).hint(next_step());
   }
@@ -158,6 +183,9 @@ class TypeChooser {
 
 void choose_types(const Settings& settings, const Target& target, const Parts& parts, Columns& columns,
                   State& state) {
+  for (const std::string& name : settings.key) {
+    if (const std::size_t at = find_column(columns, target, name); at != nowhere) columns[at].is_key = true;
+  }
   std::set<std::string> untyped;
   for (Column& column : columns) {
     const bool is_incoming =

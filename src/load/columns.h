@@ -19,6 +19,7 @@ struct Column {
   std::optional<DataType> declared = {};
   /// For each part, its position among the part's columns, or `nowhere`.
   std::vector<std::size_t> positions = {};
+  bool is_key = false;
   DataType type = {};
   /// Whether the change from `stored` to `type` has no values to keep.
   bool starts_afresh = false;

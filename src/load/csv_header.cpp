@@ -132,7 +132,7 @@ CsvHeader read_csv_header(const InputFile& file, const std::string& path, FileFo
     throw invalid(skipped + 1, "this line looks like a title, since lines below it have more fields")
         .hint("set `skip` to the number of lines above the header, or `delim` if the file has one column");
   }
-  header.lines = skipped + (has_header ? count_lines(written) : 0);
+  header.lines = skipped + (has_header ? std::max<std::int64_t>(count_lines(written), 1) : 0);
   const std::vector<std::string> given_names = options.texts("names|column_names|columns");
   const bool normalizes = options.get("normalize_names").truthy();
   header.names.resize(std::max(header.names.size(), given_names.size()));

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <set>
 
+#include "base/datetime/calendar.h"
 #include "base/decoding.h"
 #include "base/text.h"
 #include "load/section.h"
@@ -51,16 +52,30 @@ FileFormat format_by_name(const std::string& name) {
       .hint("narrow the pattern, or set `format` to csv, tsv, json, jsonl or parquet");
 }
 
+/// From DuckDB's directives to strptime()'s.
+std::string time_format(std::string format) {
+  for (const auto& [theirs, ours] : {std::pair{"%-", "%"}, {"%T", "%X"}, {"%g", "%f"}})
+    format = replace_all(format, theirs, ours);
+  try {
+    check_time_format(format);
+  } catch (const Error& error) {
+    throw Error("invalid-file", error.what());
+  }
+  return format;
+}
+
 /// Takes out the options that work alike for every format of text.
 void read_text_options(InputFile& file) {
   Section options(file.options, "load.from.options", {});
   file.encoding = replace_all(to_lower(options.text("encoding")), "latin-1", "latin1");
   if (warehouse::is_one_of(file.encoding, {"utf-8", "utf8", "utf-8-sig"})) file.encoding.clear();
   for (const std::string_view key : {"timestampformat|timestamp_format", "dateformat|date_format"}) {
-    if (options.has(key)) file.spelling.time_formats.push_back(replace_all(options.text(key), "%-", "%"));
+    if (options.has(key)) file.spelling.time_formats.push_back(time_format(options.text(key)));
   }
   file.spelling.decimal_separator = options.text("decimal_separator");
   file.spelling.thousands_separator = options.text("thousands");
+  if (file.spelling.decimal_separator.empty() && file.spelling.thousands_separator == ".")
+    file.spelling.decimal_separator = ",";
   if (const Value column = options.get("filename"); column.truthy())
     file.constants.emplace_back(column.string_or("filename"), file.name);
   const bool is_partitioned = options.get("hive_partitioning").truthy();
@@ -89,6 +104,15 @@ std::unique_ptr<Part> read_parquet_file(Workspace& work, const InputFile& file) 
   if (!options.as_dict().contains("hive_types_autocast")) options.as_dict().set("hive_types_autocast", false);
   const std::string reader = fmt::format("read_parquet({}{})", pattern, reader_arguments(options));
   const std::vector<TypedColumn> columns = work.scratch.bulk().describe("select * from " + reader);
+
+  const std::string too_wide =
+      fmt::format("select name, precision from parquet_schema({}) where precision > {}", pattern,
+                  warehouse::widest_decimal);
+  if (const auto found = work.scratch.connection().query({too_wide}).rows; !found.empty()) {
+    throw Error("invalid-file",
+                fmt::format("the decimal '{}' has {} digits, and the reader is right only up to {}",
+                            found[0][0].str(), found[0][1].str(), warehouse::widest_decimal));
+  }
 
   // It numbers a name that it has seen before.
   const auto stored =
@@ -137,10 +161,7 @@ Parts read_files(Workspace& work, const FilesSource& source, TakenFiles& taken) 
     const std::string path = join_path(work.root, name);
     TakenFile& known = taken[name];
     if (const std::string stamp = file_stamp(path); std::exchange(known.stamp, stamp) == stamp) continue;
-    if (work.settings.mode != Mode::Replace) {
-      if (const std::string digest = file_digest(path); std::exchange(known.digest, digest) == digest)
-        continue;
-    }
+    if (const std::string digest = file_digest(path); std::exchange(known.digest, digest) == digest) continue;
     work.log("Reading " + name);
     for (auto& part : read_one_file(work, source, name)) parts.push_back(std::move(part));
   }

@@ -78,6 +78,18 @@ class Pager {
   std::int64_t position_;
 };
 
+/// A last page may lack these keys, but so does every page if one is misspelt.
+void warn_of_absent_keys(Workspace& work, const Paging& paging, const HttpResponse& page,
+                         std::string_view name) {
+  for (const std::optional<JsonPath>& path : {paging.more, paging.next}) {
+    if (!path || find_json(page.body, *path)) continue;
+    return work.warn(
+        fmt::format("The first page of {} has nothing at '{}', so it was taken for the only one. "
+                    "Check the names under `paging` against the service's",
+                    name, join(*path, ".")));
+  }
+}
+
 std::unique_ptr<Part> read_item(Workspace& work, const HttpSource& source, Placeholders placeholders) {
   HttpClient client(work, source, placeholders);
   auto part = std::make_unique<JsonPart>(work, shown_url(client.first_url()));
@@ -99,6 +111,8 @@ std::unique_ptr<Part> read_item(Workspace& work, const HttpSource& source, Place
             ? part->add_stream(JsonSplitter::Layout::Lines, [&](const PieceSink& sink) { sink(page.body); })
             : part->add_document(page.body, source.records);
     url = pager.next(url, page, records);
+    if (url.empty() && number == 1 && records > 0 && !placeholders.cursor)
+      warn_of_absent_keys(work, source.paging, page, part->origin);
     if (records == 0 && seen.contains(url)) break;
     bool repeats = seen.contains(url);
     if (pager.is_counted() && records > 0) {

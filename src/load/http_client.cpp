@@ -19,6 +19,11 @@ constexpr double longest_retry_after_s = 900;
 
 bool may_pass(int status) { return status == 408 || status == 429 || (status >= 500 && status != 501); }
 
+bool shows(std::string_view url, std::string_view secret) {
+  return url.contains(secret) || url_decode(url).contains(secret) ||
+         url_decode(replace_all(url, "+", " ")).contains(secret);
+}
+
 }  // namespace
 
 HttpClient::HttpClient(Workspace& work, const HttpSource& source, Placeholders& placeholders)
@@ -57,7 +62,7 @@ HttpResponse HttpClient::get(std::string& url) {
     } else {
       for (const auto& [name, text] : secret_parameters_) request.url = without_parameter(request.url, name);
       if (std::ranges::any_of(placeholders_.secrets,
-                              [&](const std::string& secret) { return request.url.contains(secret); })) {
+                              [&](const std::string& secret) { return shows(request.url, secret); })) {
         throw Error("http-error",
                     fmt::format("the server points to {}, on another host, with a secret in the address",
                                 shown_url(url)))

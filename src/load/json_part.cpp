@@ -3,13 +3,22 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <array>
 #include <charconv>
+
+#include "base/json.h"
 
 namespace lauter::load {
 namespace {
 
 constexpr std::size_t note_cells = 2;
 constexpr std::size_t most_json_columns = 10'000;
+
+bool tells_of_error(std::string_view document) {
+  return std::ranges::any_of(std::array{"error", "errors"}, [&](const char* key) {
+    return parse_json(find_json(document, {key}).value_or("null")).truthy();
+  });
+}
 
 }  // namespace
 
@@ -58,7 +67,12 @@ std::int64_t JsonPart::add_document(std::string_view document, const JsonPath& p
     throw Error("no-records", fmt::format("{} has nothing at '{}'", name, join(path, ".")))
         .hint("set `records` to the keys that lead to the list of rows, with dots between them");
   }
-  if (*records == "null") return 0;
+  if (*records == "null") {
+    // Some services write an empty list so, and others an answer that failed.
+    if (!tells_of_error(document) && (rows > 0 || work_.settings.mode != Mode::Replace)) return 0;
+    throw Error("no-records", fmt::format("{} has null at '{}', and not a list", name, join(path, ".")))
+        .hint("the source may have failed; nothing was loaded");
+  }
   return add_stream(
       JsonSplitter::Layout::Values, [&](const PieceSink& sink) { sink(*records); },
       1 + std::count(document.data(), records->data(), '\n'));

@@ -37,6 +37,7 @@ class Load {
               [this] { check_stop(); },
               [this](std::int64_t rows) { count("read", rows_read_ += rows, 0); },
               request.log,
+              [this](std::string message) { warnings_.push_back(std::move(message)); },
               std::bind_front(&BadRows::add, &bad_rows_)} {}
 
   Outcome run() {
@@ -76,7 +77,7 @@ class Load {
     });
     return {state_.load_id,    changed,           batch.rows - changed,
             batch.older_rows,  bad_rows_.count(), side_table(target_).render(),
-            bad_rows_.first(), doubts(columns)};
+            bad_rows_.first(), doubts(columns),   warnings_};
   }
 
  private:
@@ -182,6 +183,7 @@ class Load {
   WorkFolder folder_;
   warehouse::Scratch scratch_;
   BadRows bad_rows_;
+  std::vector<std::string> warnings_;
   Workspace work_;
   State state_;
   Parts parts_;

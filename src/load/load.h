@@ -51,6 +51,8 @@ struct Outcome {
   std::string first_fault;
   /// A sentence for each new column of text whose values may be dates or numbers in another spelling.
   std::vector<std::string> doubts;
+  /// Signs that the source may have more rows than were read.
+  std::vector<std::string> warnings;
 };
 
 /// All or nothing: if it throws, or the process dies, the table's rows and state still agree.

@@ -37,7 +37,7 @@ struct Row {
 
 using RowVisitor = std::function<void(const Row& row)>;
 
-/// What all steps of one load share. Its functions are thread-safe.
+/// What all steps of one load share. Its functions are thread-safe, unless they say otherwise.
 struct Workspace {
   const Settings& settings;
   warehouse::Scratch& scratch;
@@ -48,6 +48,8 @@ struct Workspace {
   /// Counts rows as they are first read. Calls check_stop() now and then.
   std::function<void(std::int64_t rows)> count_read;
   std::function<void(std::string_view message)> log;
+  /// Tells the user, once the load has succeeded. Not thread-safe.
+  std::function<void(std::string message)> warn;
   /// Throws "bad-row", or keeps the row for the side table.
   std::function<void(const Place& place, std::string_view reason, std::string_view text)> reject;
 };

@@ -13,11 +13,9 @@ namespace {
 
 using Kind = warehouse::DataType::Kind;
 
-bool is_digit(char letter) { return static_cast<unsigned char>(letter - '0') < 10; }
-
 std::string_view take_digits(std::string_view& text) {
   std::size_t count = 0;
-  while (count < text.size() && is_digit(text[count])) ++count;
+  while (count < text.size() && is_ascii_digit(text[count])) ++count;
   const std::string_view digits(text.data(), count);
   text.remove_prefix(count);
   return digits;
@@ -31,7 +29,7 @@ bool take(std::string_view& text, char letter) {
 
 /// Takes exactly two digits; -1 if they are not there.
 int take_pair(std::string_view& text) {
-  if (text.size() < 2 || !is_digit(text[0]) || !is_digit(text[1])) return -1;
+  if (text.size() < 2 || !is_ascii_digit(text[0]) || !is_ascii_digit(text[1])) return -1;
   const int number = 10 * (text[0] - '0') + (text[1] - '0');
   text.remove_prefix(2);
   return number;
@@ -109,7 +107,7 @@ bool read_short_number(std::string_view text, Reading& reading) {
   std::int64_t value = 0;
   std::size_t point = text.size();
   for (std::size_t at = 0; at < text.size(); ++at) {
-    if (is_digit(text[at])) {
+    if (is_ascii_digit(text[at])) {
       value = 10 * value + (text[at] - '0');
     } else if (text[at] != '.' || std::exchange(point, at) != text.size()) {
       return false;

@@ -2,6 +2,9 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
+#include <array>
+
 #include "base/datetime/calendar.h"
 #include "base/diagnostic.h"
 #include "base/text.h"
@@ -22,7 +25,31 @@ std::optional<std::string> without_groups(std::string_view whole, std::string_vi
   return replace_all(whole, separator, "");
 }
 
+/// The length of a text in a format of numbers with nothing between them, which must all be padded; else 0.
+std::size_t packed_width(std::string_view format) {
+  std::size_t width = 0;
+  for (; !format.empty(); format.remove_prefix(2)) {
+    if (format.size() < 2 || format[0] != '%' || !std::string_view("YymdHMS").contains(format[1])) return 0;
+    width += format[1] == 'Y' ? 4 : 2;
+  }
+  return width;
+}
+
+/// Without the ways in which ledgers and spreadsheets write a sign, a unit or a group of digits.
+std::string without_trimmings(std::string_view text) {
+  std::string bare(text);
+  for (const std::string_view mark :
+       {" ", "\u00A0", "\u202F", "\u2212", "'", "(", ")", "%", "$", "\u00A3", "\u20AC"})
+    bare = replace_all(bare, mark, "");
+  if (bare.ends_with('-')) bare.pop_back();
+  return bare;
+}
+
 }  // namespace
+
+bool Spelling::has_foreign_point(std::string_view text) const {
+  return !decimal_separator.empty() && decimal_separator != "." && text.contains('.') && parse_number(text);
+}
 
 std::optional<std::string> Spelling::respell(std::string_view text) const {
   for (const std::string& format : time_formats) {
@@ -31,10 +58,12 @@ std::optional<std::string> Spelling::respell(std::string_view text) const {
     if ((mark != std::string::npos && !text.contains(format[mark])) ||
         text.find_first_of("0123456789") == std::string_view::npos)
       continue;
+    if (const std::size_t width = packed_width(format); width > 0 && text.size() != width) continue;
     try {
-      const ParsedTime time = parse_time(text, format);
-      if (format.contains("%H") || format.contains("%I")) return iso_text(time);
-      return iso_text(time).substr(0, 10);
+      const bool has_time =
+          std::ranges::any_of(std::array{"%H", "%I", "%X", "%c"},
+                              [&](const char* directive) { return format.contains(directive); });
+      return iso_text(parse_time(text, format)).substr(0, has_time ? std::string::npos : 10);
     } catch (const Error&) {
       continue;
     }
@@ -42,12 +71,12 @@ std::optional<std::string> Spelling::respell(std::string_view text) const {
   if (decimal_separator.empty() && thousands_separator.empty()) return std::nullopt;
   const std::size_t point = text.find(decimal_separator.empty() ? "." : decimal_separator);
   std::optional<std::string> number = without_groups(text.substr(0, point), thousands_separator);
-  if (!number) return std::nullopt;
+  if (!number || number->contains('.')) return std::nullopt;
   if (point != std::string_view::npos) number->append(".").append(text.substr(point + 1));
   return parse_number(*number) ? number : std::nullopt;
 }
 
-std::string doubt_about(std::string_view text, bool may_be_number) {
+std::string doubt_about(std::string_view text, bool may_be_number, bool follows_values) {
   const auto is_date = [](std::string_view date) {
     return Spelling{.time_formats = {"%d.%m.%Y", "%d/%m/%Y", "%m/%d/%Y", "%d-%m-%Y", "%m-%d-%Y", "%Y/%m/%d",
                                      "%Y.%m.%d", "%d/%m/%y", "%m/%d/%y", "%d-%b-%Y", "%d-%b-%y", "%d %b %Y",
@@ -66,8 +95,22 @@ std::string doubt_about(std::string_view text, bool may_be_number) {
   if (is_date(text)) return doubt("date", "`dateformat`");
   if (text.contains(':') && is_date(text.substr(0, text.find(' '))))
     return doubt("time", "`timestampformat`");
-  if (may_be_number && text.contains(',') && (is_number(",", ".") || is_number(".", ",")))
+  if (!may_be_number || text.empty()) return {};
+  if ((text.contains(',') && (is_number(",", ".") || is_number(".", ","))) ||
+      read_value(text, Form::Bare).kind == DataType::Kind::Decimal)
     return doubt("number", "`decimal_separator` and `thousands`");
+  if (read_value(trim(text), Form::Bare).kind != DataType::Kind::Text && !trim(text).empty())
+    return fmt::format("{} is text only for the spaces around it. Declare the column's `data_type`",
+                       quoted_value(text));
+  if (const auto number = parse_number(without_trimmings(text));
+      number && number->is_strict && !parse_number(text))
+    return fmt::format("{} looks like a number with a sign, a unit or spaces. Parse it in a model",
+                       quoted_value(text));
+  if (follows_values && std::ranges::none_of(text, is_ascii_digit)) {
+    return fmt::format(
+        "{} stands below numbers or dates. Set `nullstr` if it means no value, or take out a row of totals",
+        quoted_value(text));
+  }
   return {};
 }
 

@@ -19,9 +19,12 @@ struct Spelling {
   }
   /// The usual spelling of a date, time or number that is written in this one.
   std::optional<std::string> respell(std::string_view text) const;
+  /// Whether a text that respell() refuses would pass for a number, though its point is not this spelling's.
+  bool has_foreign_point(std::string_view text) const;
 };
 
-/// Says which option would read `text` as a date, a time or a number, as the end of a sentence; or is empty.
-std::string doubt_about(std::string_view text, bool may_be_number);
+/// Says why `text` may be meant as a date, a time, a number or NULL, as the end of a sentence; or is empty.
+/// It `follows_values` if those above it in its column are numbers or dates.
+std::string doubt_about(std::string_view text, bool may_be_number, bool follows_values);
 
 }  // namespace lauter::load

@@ -14,6 +14,7 @@ constexpr std::size_t longest_date_or_number = 40;
 
 Reading read_respelled(std::string_view text, Form form, const Spelling& spelling) {
   const std::optional<std::string> respelled = spelling.respell(text);
+  if (!respelled && spelling.has_foreign_point(text)) return {};
   Reading reading = read_value(respelled ? *respelled : text, form);
   reading.is_plain &= !respelled || *respelled == text;
   return reading;
@@ -31,12 +32,13 @@ void Tally::add(std::string_view text, Form form, const Spelling& spelling) {
   }
   const Reading reading = spelling.is_usual() || form == Form::Literal ? read_value(text, form)
                                                                        : read_respelled(text, form, spelling);
-  kinds_ |= bit_of(reading.kind);
   if (reading.kind == Text) {
+    first_text_follows_values_ = !only({Boolean});
     has_nul_ |= text.contains('\0');
     if (form != Form::Text && text.size() <= longest_date_or_number) first_text_ = text;
     first_text_form_ = form;
   }
+  kinds_ |= bit_of(reading.kind);
   if (reading.kind == Json) has_nul_ |= text.contains("\\u0000");
   whole_digits_ = std::max(whole_digits_, reading.whole_digits);
   scale_ = std::max(scale_, reading.scale);
@@ -50,6 +52,7 @@ void Tally::add(const Tally& other) {
   if ((kinds_ & bit_of(DataType::Kind::Text)) == 0) {
     first_text_ = other.first_text_;
     first_text_form_ = other.first_text_form_;
+    first_text_follows_values_ = other.first_text_follows_values_ || !only({DataType::Kind::Boolean});
   }
   kinds_ |= other.kinds_;
   whole_digits_ = std::max(whole_digits_, other.whole_digits_);
@@ -92,7 +95,7 @@ std::optional<Tally::DataType> Tally::widen(const DataType& type) const {
     return only({Date, Timestamp}) ? std::optional(DataType{Timestamp}) : std::nullopt;
   if (type.kind == Boolean || type.kind == TimestampTz)
     return only({type.kind}) ? std::optional(DataType{type.kind}) : std::nullopt;
-  return type;
+  return type.kind == Time || type.kind == TimeTz ? DataType{type.kind} : type;
 }
 
 std::optional<Tally::DataType> Tally::widen_number(const DataType& type) const {

@@ -24,7 +24,9 @@ class Tally {
   bool has_nul() const { return has_nul_; }
   int scale() const { return scale_; }
   /// What the first value that made the column text may be in another spelling; empty if nothing.
-  std::string doubt() const { return doubt_about(first_text_, first_text_form_ == Form::Bare); }
+  std::string doubt() const {
+    return doubt_about(first_text_, first_text_form_ == Form::Bare, first_text_follows_values_);
+  }
 
   /// The narrowest usual type that holds every value.
   DataType own_type() const;
@@ -46,6 +48,7 @@ class Tally {
   std::size_t longest_bytes_ = 0;
   std::string first_text_;
   Form first_text_form_ = Form::Text;
+  bool first_text_follows_values_ = false;
   bool fits_double_ = true;
   bool is_plain_ = true;
   bool is_all_literal_ = true;

@@ -111,9 +111,15 @@ void Writer::shape_table() const {
     return;
   }
   for (const auto& [name, type] : own_columns) {
-    if (std::ranges::none_of(
-            stored, [&](const TypedColumn& column) { return equals_ignoring_case(column.name, name); }))
+    const auto found = std::ranges::find_if(
+        stored, [&](const TypedColumn& column) { return equals_ignoring_case(column.name, name); });
+    if (found == stored.end()) {
       target.run(fmt::format("alter table {} add column {}", table, definition(name, type)));
+    } else if (found->type.kind == TimestampTz || found->type.kind == Date) {
+      throw Error("type-change", fmt::format("the column '{}' of {} is {}, but loads write {} there", name,
+                                             table, to_string(found->type), to_string(type)))
+          .hint("rename that column; nothing was loaded");
+    }
   }
   for (const Column& column : columns) {
     if (!column.stored)

@@ -30,6 +30,8 @@ void report_load(Task& task, const load::Outcome& outcome) {
   }
   for (const std::string& doubt : outcome.doubts)
     task.run.invocation().events.emit({Level::Warn, "LoadedAsText", doubt});
+  for (const std::string& warning : outcome.warnings)
+    task.run.invocation().events.emit({Level::Warn, "LoadMayBeIncomplete", warning});
   task.result.message = message;
   task.result.adapter_response = Value::dict({{"_message", message},
                                               {"code", "LOAD"},

@@ -17,7 +17,8 @@ void RowFile::add(TextRow row) {
   char* const start = output_.reserve(most_bytes);
   char* out = start;
   for (const std::string_view cell : row) {
-    bool is_plain = !cell.empty();
+    // The reader would take a byte order mark off the first cell.
+    bool is_plain = !cell.empty() && cell.front() != '\xEF';
     char* plain = out;
     for (const char letter : cell) {
       is_plain &= static_cast<unsigned char>(letter) > '"' && letter != ',';

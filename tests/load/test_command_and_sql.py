@@ -127,3 +127,16 @@ def test_a_query_that_fails_late_loads_nothing(local, new_warehouse, engine):
     local.profile({"erp": upstream.output}).source({"sql": {"connection": "erp", "query": query}})
     assert "late299999" in local.refusal()
     assert local.types() == {}
+
+
+def test_a_bad_row_keeps_no_secret(local):
+    local.write({"fetch.py": "import os; print('{\"id\": 1}'); print('denied:', os.environ['KEY'])"})
+    local.source({"command": [sys.executable, "fetch.py"], "env": {"KEY": "{env: TOKEN}"}}, bad_rows="keep")
+    local.load(env={"TOKEN": "s3cret"})
+    [content] = local.rows("content", table="items__bad_rows")
+    assert content.startswith("denied:") and "s3cret" not in content
+
+
+def test_a_byte_order_mark_in_the_first_value_stays(project):
+    project.source({"sql": {"connection": "prod", "query": "select chr(65279) || 'a' as v"}}).load()
+    assert project.query("select length(v) from raw.items") == [("2",)]

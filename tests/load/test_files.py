@@ -156,3 +156,33 @@ def test_a_file_that_several_cores_read_keeps_its_order_and_lines(local):
     local.load({"a.jsonl": records})
     assert local.query("select count(*), min(line), max(line) from raw.items") == [("1000", "1001", "2000")]
     assert local.counts()["repeated_rows"] == 1000
+
+
+def test_a_header_without_a_line_end_is_no_row(local):
+    local.source().load({"a.csv": "id,v", "b.csv": "id,v\n1,x\n"})
+    assert local.rows() == [("1", "x")]
+
+
+def test_append_knows_the_files_that_replace_took(local):
+    local.source(mode="replace").load({"a.csv": "id\n1\n"})
+    local.source(mode="append").load({"a.csv": "id\n1\n"})
+    assert local.rows("id") == ["1"]
+
+
+def test_a_parquet_decimal_that_the_reader_would_garble_is_refused(local):
+    path = local.root / "wide.parquet"
+    local.query(f"copy (select 19.99::decimal(38, 2) as price) to '{path}'")
+    # In the footer, the scale is followed by the precision: 2 and 38 as zigzag numbers, each after a tag.
+    wide = path.read_bytes().replace(b"\x15\x04\x15\x4c", b"\x15\x04\x15\x50")
+    assert "the decimal 'price' has 40 digits" in local.source().refusal({"a.parquet": wide})
+
+
+def test_a_taken_table_keeps_times_exact(project):
+    project.query("create schema raw; create table raw.items (opens time, _loaded_at timestamptz)")
+    files = {"a.csv": "opens\n10:00:00.7\n"}
+    assert "rename that column" in project.source().refusal(files, "--take-over")
+    project.query("alter table raw.items drop column _loaded_at")
+    if project.engine == "postgres":
+        project.query("alter table raw.items alter column opens type time(0)")
+    project.load(flags="--take-over")
+    assert project.rows("opens") == ["10:00:00.7"]

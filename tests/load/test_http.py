@@ -166,3 +166,39 @@ def test_credentials_stay_with_their_host_and_out_of_logs(local, serve):
     assert not any(
         "s3cret" in text for text in [output, *written, str(local.query("from raw._lauter_loads"))]
     )
+
+
+@pytest.mark.parametrize("second", [False, True])
+def test_null_records_beside_an_error_keep_the_old_rows(local, serve, second):
+    failed = {"data": None, "errors": [{"message": "try later"}]}
+    pages = {"1": {"data": RECORDS[:3]}, "2": {"data": RECORDS[3:]}, "3": {"data": None, "errors": []}}
+    server = serve(lambda request: pages[request.query["page"]])
+    local.source({"http": {"url": server.url, "records": "data", "paging": {"page": "page"}}}, mode="replace")
+    local.load()
+    pages |= {"2": failed} if second else {"1": {"data": None}}
+    assert "has null at 'data'" in local.refusal()
+    assert local.rows("id") == IDS
+
+
+@pytest.mark.parametrize(
+    ("paging", "warns"),
+    [
+        ({"next": "link.next"}, True),
+        ({"page": "page", "more": "hasMore"}, True),
+        ({"next": "links.next"}, False),
+    ],
+)
+def test_a_paging_key_that_the_first_page_lacks_gets_a_warning(local, serve, paging, warns):
+    server = serve(lambda _: {"data": RECORDS, "has_more": False, "links": {"next": None}})
+    local.source({"http": {"url": server.url, "records": "data", "paging": paging}})
+    assert ("taken for the only one" in local.load().stdout) == warns
+
+
+@pytest.mark.parametrize("written", ["open+sesame%2f1", "open%20sesame/1"])
+def test_a_secret_in_any_encoding_goes_to_no_other_host(local, serve, written):
+    other = serve(lambda _: {"data": []})
+    server = serve(lambda _: {"data": RECORDS, "next": f"{other.url}/?echo={written}"})
+    http = {"url": server.url, "records": "data", "paging": {"next": "next"}, "params": {"key": "{env: KEY}"}}
+    local.source({"http": http})
+    assert "with a secret in the address" in local.refusal(env={"KEY": "open sesame/1"})
+    assert other.requests == []

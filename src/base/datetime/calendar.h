@@ -41,5 +41,7 @@ std::string format_civil(const CivilTime& civil, std::string_view format, std::s
                          std::string_view zone_name);
 /// Python's strptime(). Throws if the text does not fit the format.
 ParsedTime parse_time(std::string_view text, std::string_view format);
+/// Throws if parse_time() cannot use the format.
+void check_time_format(std::string_view format);
 
 }  // namespace lauter

@@ -238,6 +238,8 @@ const TimeFormat& compiled_format(std::string_view format) {
 
 }  // namespace
 
+void check_time_format(std::string_view format) { compiled_format(format); }
+
 ParsedTime parse_time(std::string_view text, std::string_view format) {
   const auto& [unused, regex, directives] = compiled_format(format);
   const auto match = regex.find(text, Regex::Anchor::Start);

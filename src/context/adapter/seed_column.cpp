@@ -14,12 +14,11 @@ namespace {
 constexpr std::size_t float_digits = 15;
 
 bool is_null(std::string_view trimmed) { return trimmed.empty() || equals_ignoring_case(trimmed, "null"); }
-bool is_digit(char letter) { return letter >= '0' && letter <= '9'; }
 
 /// Reads `least` to `most` digits and then `ending`, if that is not 0.
 bool take_field(std::string_view& text, std::size_t least, std::size_t most, char ending, int& field) {
   std::size_t count = 0;
-  for (field = 0; count < std::min(most, text.size()) && is_digit(text[count]); ++count) {
+  for (field = 0; count < std::min(most, text.size()) && is_ascii_digit(text[count]); ++count) {
     field = field * 10 + (text[count] - '0');
   }
   if (count < least || (ending != 0 && !text.substr(count).starts_with(ending))) return false;
@@ -91,7 +90,8 @@ void SeedColumn::see(std::string_view cell) {
 }
 
 unsigned SeedColumn::see_number(std::string_view cell) {
-  if (cell.size() > std::max<std::size_t>(zero_padded_.size(), 1) && cell[0] == '0' && is_digit(cell[1]))
+  if (cell.size() > std::max<std::size_t>(zero_padded_.size(), 1) && cell[0] == '0' &&
+      is_ascii_digit(cell[1]))
     zero_padded_ = cell;
   const auto shape = number_shape(cell);
   if (!shape || ((candidates_ & CommaNumber) != 0 && cell.contains('.'))) return see_marked_number(cell);
@@ -129,7 +129,7 @@ unsigned SeedColumn::see_marked_number(std::string_view cell) {
 /// The digits that a float drops are noise in a measurement, but cents in a large amount.
 void SeedColumn::see_long_number(std::string_view number, int places) {
   const int whole_digits =
-      static_cast<int>(std::min(number.find('.'), number.size())) - (is_digit(number[0]) ? 0 : 1);
+      static_cast<int>(std::min(number.find('.'), number.size())) - (is_ascii_digit(number[0]) ? 0 : 1);
   whole_digits_ = std::max(whole_digits_, whole_digits);
   if (long_amount_.empty() && whole_digits + std::min(places, 2) > static_cast<int>(float_digits))
     long_amount_ = number;
@@ -139,7 +139,7 @@ void SeedColumn::settle(bool file_has_decimal_commas) {
   if ((candidates_ & AnyNumber) == 0) return;
   has_unclear_marks_ = (candidates_ & Number) != 0 && (candidates_ & CommaNumber) != 0 && !marked_.empty();
   // Two digits are more often a month or an hour than a code.
-  is_code_ = zero_padded_.size() > 2 && std::ranges::all_of(zero_padded_, is_digit) && marked_.empty();
+  is_code_ = zero_padded_.size() > 2 && std::ranges::all_of(zero_padded_, is_ascii_digit) && marked_.empty();
   // Without a comma in sight, `10.100.200.250` is an address.
   if ((candidates_ & (Number | LooseNumber)) == 0 && !marked_.contains(',')) {
     candidates_ = 0;

@@ -7,6 +7,7 @@
 #include "base/nesting.h"
 #include "base/text.h"
 #include "jinja/library/library.h"
+#include "jinja/library/strings.h"
 #include "jinja/operators.h"
 
 namespace lauter::jinja {
@@ -36,10 +37,6 @@ class Characters {
   std::vector<std::size_t> offsets_;  // empty for ASCII
 };
 
-Value string_like(const Value& model, std::string_view text) {
-  return model.is_markup() ? Value::markup(text) : Value(text);
-}
-
 /// Negative indexes count from the end.
 std::optional<std::size_t> resolve_index(const Value& key, std::size_t size) {
   if (!key.is_int() && !key.is_bool()) return std::nullopt;
@@ -60,7 +57,7 @@ Value get_item_only(const Value& object, const Value& key) {
   if (object.is_string() && !key.is_string()) {
     const Characters characters(object.as_string());
     const auto index = resolve_index(key, characters.size());
-    return index ? string_like(object, characters[*index]) : Value();
+    return index ? text_like(object, characters[*index]) : Value();
   }
   return object.is_object() ? object.as_object().item(key) : Value();
 }
@@ -107,10 +104,10 @@ Steps resolve_slice(std::size_t size, const Value& start, const Value& stop, con
 Value slice_string(const Value& string, const Value& start, const Value& stop, const Value& step) {
   const Characters characters(string.as_string());
   const Steps steps = resolve_slice(characters.size(), start, stop, step);
-  if (steps.step == 1) return string_like(string, characters.between(steps[0], steps[steps.count]));
+  if (steps.step == 1) return text_like(string, characters.between(steps[0], steps[steps.count]));
   std::string text;
   for (std::size_t i = 0; i < steps.count; ++i) text += characters[steps[i]];
-  return string_like(string, text);
+  return text_like(string, text);
 }
 
 /// A row or a range, say, but not a mapping or a generator.

@@ -20,13 +20,6 @@ bool is_small_integer(const Value& value) { return value.is_int() || value.is_bo
 
 [[noreturn]] void throw_zero_division() { throw Error("division-by-zero", "division by zero"); }
 
-/// The remainder has the sign of the divisor.
-double float_modulo(double left, double right) {
-  const double remainder = std::fmod(left, right);
-  if (remainder == 0) return std::copysign(0.0, right);
-  return (remainder < 0) != (right < 0) ? remainder + right : remainder;
-}
-
 double float_floor_divide(double left, double right) {
   const double remainder = std::fmod(left, right);
   double quotient = (left - remainder) / right;

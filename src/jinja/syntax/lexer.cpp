@@ -4,6 +4,7 @@
 
 #include <cctype>
 
+#include "base/text.h"
 #include "jinja/syntax/scanning.h"
 
 namespace lauter::jinja {
@@ -127,7 +128,7 @@ class Lexer {
 
   void read_token() {
     const char first = text_[position_];
-    if (is_digit(first)) return read_number();
+    if (is_ascii_digit(first)) return read_number();
     if (first == '\'' || first == '"') return read_string();
     const std::size_t end = skip_name(text_, position_);
     if (end > position_) return add(TokenKind::Name, end);
@@ -153,10 +154,10 @@ class Lexer {
   }
 
   std::size_t skip_fraction_and_exponent(std::size_t position) const {
-    if (at(position) == '.' && is_digit(at(position + 1))) position = skip_digits(position + 1, 10);
+    if (at(position) == '.' && is_ascii_digit(at(position + 1))) position = skip_digits(position + 1, 10);
     if (at(position) != 'e' && at(position) != 'E') return position;
     const std::size_t digits = position + (at(position + 1) == '+' || at(position + 1) == '-' ? 2 : 1);
-    return is_digit(at(digits)) ? skip_digits(digits, 10) : position;
+    return is_ascii_digit(at(digits)) ? skip_digits(digits, 10) : position;
   }
 
   void read_number() {

@@ -2,6 +2,8 @@
 
 #include <utf8proc.h>
 
+#include "base/text.h"
+
 namespace lauter::jinja {
 namespace {
 
@@ -10,7 +12,7 @@ bool is_continuation_byte(char c) { return (static_cast<unsigned char>(c) & 0xC0
 bool is_ascii_space(char c) { return (c >= '\t' && c <= '\r') || (c >= '\x1c' && c <= ' '); }
 
 bool is_ascii_name_part(char c) {
-  return (c >= 'a' && c <= 'z') || c == '_' || (c >= 'A' && c <= 'Z') || is_digit(c);
+  return (c >= 'a' && c <= 'z') || c == '_' || (c >= 'A' && c <= 'Z') || is_ascii_digit(c);
 }
 
 bool is_wide_space(utf8proc_int32_t code) {

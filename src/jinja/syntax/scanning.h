@@ -15,8 +15,6 @@ inline char byte_at(std::string_view text, std::size_t position) {
   return position < text.size() ? text[position] : '\0';
 }
 
-inline bool is_digit(char c) { return c >= '0' && c <= '9'; }
-
 /// The end of the white space that begins at `position`.
 std::size_t skip_spaces(std::string_view text, std::size_t position);
 /// The beginning of the white space that ends at `end`, or `floor` if it begins before that.

@@ -19,7 +19,6 @@ constexpr std::string_view closers = ")]}";
 constexpr std::size_t max_depth = 200;
 
 bool is_name_byte(char byte) { return byte == '_' || (byte & 0x80) != 0 || std::isalnum(byte) != 0; }
-bool is_digit(char byte) { return byte >= '0' && byte <= '9'; }
 bool is_quote(char byte) { return byte == '"' || byte == '\''; }
 
 class Tokenizer {
@@ -72,9 +71,9 @@ class Tokenizer {
     const std::size_t start = position_;
     const std::size_t depth_before = open_.size();
     const char first = text_[start];
-    const Kind kind = is_digit(first) || (first == '.' && is_digit(at(start + 1))) ? read_number()
-                      : is_name_byte(first) || is_quote(first)                     ? read_name_or_string()
-                                                                                   : read_symbol();
+    const Kind kind = is_ascii_digit(first) || (first == '.' && is_ascii_digit(at(start + 1))) ? read_number()
+                      : is_name_byte(first) || is_quote(first) ? read_name_or_string()
+                                                               : read_symbol();
     const int indent = line_start_ ? static_cast<int>(start - *line_start_) : -1;
     tokens_.push_back(
         {kind, span_from(start), static_cast<int>(std::min(depth_before, open_.size())), indent});
