@@ -1,4 +1,5 @@
-# The warehouse is one file in this folder. Keep passwords out of here: use env_var().
+# The warehouse is one file, in the folder that lauter is run from.
+# Keep passwords out of here: use env_var().
 "PROFILE_NAME":
   target: dev
   outputs:

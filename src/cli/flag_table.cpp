@@ -59,8 +59,8 @@ constexpr Flag flags[] = {
 
     // Loading
     {"load", Switch, Variable::Own, "false", "Load the selected sources first, in the same graph", "build"},
-    {"reload", Switch, Variable::Own, "false", "Forget the cursors and files of the selected sources", "load"},
-    {"take_over", Switch, Variable::Own, "false", "Load tables that another target or tool has filled", "load build"},
+    {"reload", Switch, no_env, "false", "Forget the cursors and files of the selected sources", "load"},
+    {"take_over", Switch, no_env, "false", "Load tables that another target or tool has filled", "load build"},
 
     // Single commands
     {"inline", Text, no_env, unset, "A query to use instead of a node", "show compile"},

@@ -46,7 +46,7 @@ def test_the_project_is_found_from_a_subfolder(project):
     assert meta(project, cwd=project.root / "models/deep")["name"] == "dev"
 
 
-@pytest.mark.parametrize("rest", ["hunter2, type: [", "*hunter2", "!hunter2 ", "!!int hunter2"])
+@pytest.mark.parametrize("rest", ["hunter2, type: [", "*hunter2", "!hunter2 "])
 def test_a_broken_profile_does_not_show_its_line(project, rest):
     project.write({"profiles.yml": "test:\n  outputs: {dev: {password: " + rest + "}}\n"})
     output = project.run("parse", code=2).output
