@@ -54,17 +54,17 @@ class Case:
             return list(connection.execute(sql).fetchall())
 
     def sample(self, command: list[str] | None) -> Sample:
-        """Loads into an empty warehouse: with the command, or else by hand."""
+        """Loads into an empty warehouse: with the command, or else with the engine alone."""
         self.file.unlink(missing_ok=True)
         self.psql("set client_min_messages = error", "drop schema if exists raw cascade", "checkpoint")
-        taken = run(command, self.folder, self.variables) if command else self.by_hand()
+        taken = run(command, self.folder, self.variables) if command else self.engine_alone()
         count = "select count(*) from raw.sales"
         [[loaded]] = self.duckdb(count) if self.engine == "duckdb" else self.server.query(count, "bench")
         if int(loaded) != self.rows:
             sys.exit(f"{command} loaded {loaded} rows")
         return taken
 
-    def by_hand(self) -> Sample:
+    def engine_alone(self) -> Sample:
         """Postgres cannot read JSON Lines, so it gets the same rows as CSV."""
         create = f"create schema raw; create table raw.sales {TABLE}"
         began = time.perf_counter()

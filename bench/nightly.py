@@ -1,4 +1,4 @@
-"""Times a nightly run of the retail example's fact on DuckDB, beside three ways to write it by hand.
+"""Times a nightly run of the retail example's fact on DuckDB, beside three ways to write it in plain SQL.
 
 The raw tables hold four days: three that the fact has, and a new one. Every way must leave the same rows.
 """
@@ -37,7 +37,7 @@ select 'store:H' || n // 2000 || '-' || n % 2000 as sale_line_id, 'store' as cha
 from range({{rows}}) history(n)
 union all select * from {FACT}
 """
-BY_HAND = {
+PLAIN_SQL = {
     "delete_insert": f"""begin; create temp table batch as {{query}};
         delete from {FACT} where sale_line_id in (select sale_line_id from batch);
         insert into {FACT} select * from batch; commit""",
@@ -74,7 +74,7 @@ def with_lauter(tool: str, project: Path) -> Sample:
     return run([tool, "run", "--select", "fct_sale_line"], project)
 
 
-def by_hand(project: Path, sql: str) -> Sample:
+def with_plain_sql(project: Path, sql: str) -> Sample:
     path = restored(project)
     began = time.perf_counter()
     execute(path, sql)
@@ -97,8 +97,8 @@ def main() -> None:
         expected = fingerprint(project)
         query = json.loads((project / "target/run_results.json").read_bytes())["results"][0]["compiled_code"]
         seconds = {}
-        for name, sql in BY_HAND.items():
-            take = functools.partial(by_hand, project, sql.format(query=query))
+        for name, sql in PLAIN_SQL.items():
+            take = functools.partial(with_plain_sql, project, sql.format(query=query))
             seconds[f"{name}_seconds"] = median(take, options.runs).seconds
             if fingerprint(project) != expected:
                 sys.exit(f"{name} leaves other rows")

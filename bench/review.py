@@ -1,4 +1,4 @@
-"""Times `diff` beside a hand-written full join and between engines, and `validate` beside `build`."""
+"""Times `diff` beside a plain full join and between engines, and `validate` beside `build`."""
 
 from __future__ import annotations
 
