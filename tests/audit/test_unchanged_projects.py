@@ -48,8 +48,8 @@ def test_a_candidate_answers_to_its_models_name(anywhere):
 
 @pytest.mark.parametrize("kind", ["table", "view", "incremental"])
 def test_a_models_name_is_stored_as_it_is(anywhere, kind):
-    sql = f"""select id, cast('{ORDERS}' as text) as whole, '{{{{ ref("orders").name | upper }}}}'::text as loud
-        from {ORDERS}"""
+    sql = f"""select id, cast('{ORDERS}' as text) as whole,
+        '{{{{ ref("orders").name | upper }}}}'::text as loud from {ORDERS}"""
     files = {
         "models/orders.sql": model(ROWS, materialized="table"),
         "models/m.sql": model(sql, materialized=kind),

@@ -20,7 +20,8 @@ FLAGS = {
     "send_anonymous_usage_stats": False,
 }
 COLUMNS = """
-    select s.name + '.' + o.name as relation, o.type as kind, c.name, t.name as type_name, c.[precision], c.scale
+    select s.name + '.' + o.name as relation, o.type as kind, c.name, t.name as type_name,
+      c.[precision], c.scale
     from sys.objects as o
     inner join sys.schemas as s on s.schema_id = o.schema_id
     inner join sys.columns as c on c.object_id = o.object_id

@@ -58,7 +58,8 @@ create macro main.db_name() as current_database();
 create macro main.columnproperty(id, wanted, property) as (select is_nullable::int from duckdb_columns()
   where table_oid = id and column_name = wanted and property = 'AllowsNull');
 create table sys.sql_expression_dependencies (
-  referencing_id bigint, referenced_database_name text, referenced_schema_name text, referenced_entity_name text);
+  referencing_id bigint, referenced_database_name text, referenced_schema_name text,
+  referenced_entity_name text);
 create view sys.types as select * from (values {TYPE_ROWS}) t (user_type_id, name, scale);
 create view sys.columns as
   select table_oid as object_id, column_name as name, column_index as column_id, t.user_type_id,
