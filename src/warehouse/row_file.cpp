@@ -56,16 +56,18 @@ std::string RowFile::finish(std::size_t width) {
       R"(new_line = '\n', allow_quoted_nulls = false, hive_partitioning = false, null_padding = {}, )"
       "parallel = {}, max_line_size = {}, buffer_size = {}, {})",
       string_literal(literal_pattern(path_)), fewest_cells_ < width, !has_line_breaks_, line_bytes,
-      std::max<std::uint64_t>(csv_buffer_bytes(file_size(path_).value_or(0), rows_), 2 * line_bytes),
-      text_columns_argument(width));
+      csv_buffer_bytes(file_size(path_).value_or(0), rows_, line_bytes), text_columns_argument(width));
 }
 
-std::uint64_t csv_buffer_bytes(std::uint64_t file_bytes, std::int64_t rows) {
+std::uint64_t csv_buffer_bytes(std::uint64_t file_bytes, std::int64_t rows, std::uint64_t max_line_bytes) {
   constexpr std::uint64_t usual_bytes = 8'000'000;
   constexpr std::uint64_t group_rows = 122'880;
-  if (std::cmp_less(rows, group_rows)) return usual_bytes;
-  const std::uint64_t group_bytes = file_bytes * group_rows / static_cast<std::uint64_t>(rows);
-  return group_bytes > usual_bytes ? usual_bytes : std::max(usual_bytes, group_bytes * 15 / 4);
+  std::uint64_t bytes = std::max(usual_bytes, 4 * max_line_bytes);
+  if (std::cmp_greater_equal(rows, group_rows)) {
+    const std::uint64_t group_bytes = file_bytes * group_rows / static_cast<std::uint64_t>(rows);
+    if (group_bytes <= usual_bytes) bytes = std::max(bytes, group_bytes * 15 / 4);
+  }
+  return (bytes + 15) / 16 * 16;
 }
 
 std::string text_columns_argument(std::size_t width) {

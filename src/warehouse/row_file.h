@@ -33,8 +33,9 @@ class RowFile {
 
 /// The `buffer_size` for the scratch database's `read_csv` that suits a file of that size. Each buffer is
 /// stored on its own. If it fills between one and three row groups, the next checkpoint writes all of them
-/// again.
-std::uint64_t csv_buffer_bytes(std::uint64_t file_bytes, std::int64_t rows);
+/// again. With a `max_line_size`, a thread takes four sixteenths of a buffer, or that size if it is more.
+/// Nothing may be left over, since the reader misreads a row that spans the whole of a thread's share.
+std::uint64_t csv_buffer_bytes(std::uint64_t file_bytes, std::int64_t rows, std::uint64_t max_line_bytes = 0);
 
 /// The argument of the scratch database's `read_csv` for that many numbered columns of text.
 std::string text_columns_argument(std::size_t width);
