@@ -52,8 +52,14 @@ def test_running_out_of_memory_is_an_error(project):
 
 
 def test_a_run_may_take_more_steps_than_a_parse(project):
-    loops = "{% for a in range(300) %}{% for b in range(100000) %}{% break %}{% endfor %}{% endfor %}"
+    loops = "{% for a in range(300) %}{% for b in range(100000) %}{% endfor %}{% endfor %}"
     project.write({"models/m.sql": "{% if execute %}" + loops + "{% endif %} select 1"}).run("compile")
+
+
+def test_the_items_that_a_loop_adds_count_as_steps(project):
+    grown = "{% set l = [0] %}{% for n in l %}{% do l.append(n + 1) if n < 100000 %}{% endfor %}"
+    project.write({"models/m.sql": "{% for a in range(300) %}" + grown + "{% endfor %} select 1"})
+    assert "steps" in refusal(project, "parse")
 
 
 def test_a_chain_of_ephemeral_models_has_a_limit(project):

@@ -287,7 +287,6 @@ void Frame::start_loop(std::uint32_t slot) {
                      ? Value(make_ref<Loop>(iterable, Value::none(), Value::none(), 0))
                      : to_sequence(iterable);
   slots_[slot + 1] = 0;
-  machine_.take_steps(std::ssize(slots_[slot].items()));
 }
 
 void Frame::start_loop_object(std::uint32_t slot) {
@@ -297,8 +296,8 @@ void Frame::start_loop_object(std::uint32_t slot) {
 
 inline void Frame::next_item(const Instruction& instruction) {
   Value* loop = slots_ + instruction.b;
+  machine_.take_steps(1);
   if (loop->is_object()) {
-    machine_.take_steps(1);
     std::optional<Value> item = static_cast<Loop&>(loop->as_object()).next();
     return item ? push(std::move(*item)) : jump(instruction);
   }
