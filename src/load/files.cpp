@@ -52,7 +52,7 @@ FileFormat format_by_name(const std::string& name) {
       .hint("narrow the pattern, or set `format` to csv, tsv, json, jsonl or parquet");
 }
 
-/// From DuckDB's directives to strptime()'s.
+/// From the reader's directives to strptime()'s.
 std::string time_format(std::string format) {
   for (const auto& [theirs, ours] : {std::pair{"%-", "%"}, {"%T", "%X"}, {"%g", "%f"}})
     format = replace_all(format, theirs, ours);
