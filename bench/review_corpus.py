@@ -46,7 +46,8 @@ class Project:
     def builds(self, unique_id: str) -> bool:
         self.run("build", "--select", "+" + unique_id.split(".")[2])
         results = self.artifact("run_results.json")["results"]
-        return all(result["status"] != "error" for result in results if result["unique_id"] == unique_id)
+        statuses = {result["status"] for result in results if result["unique_id"] == unique_id}
+        return statuses.isdisjoint({"error", "skipped"})
 
     def file_of(self, node: Any) -> Path:
         own = self.root / node["original_file_path"]
