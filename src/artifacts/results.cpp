@@ -15,20 +15,6 @@ using project::Result;
 
 constexpr auto keep_nones = RecordWriter::Nones::Keep;
 
-/// A copy of `value` with no secret in any of its strings.
-Value scrubbed(const Value& value) {
-  if (value.is_string()) return context::scrub_secrets(value.as_string());
-  if (value.is_dict()) {
-    Value dict = Value::dict();
-    for (const auto& [key, entry] : value.entries()) dict.as_dict().set(key, scrubbed(entry));
-    return dict;
-  }
-  if (!value.is_sequence()) return value;
-  std::vector<Value> items;
-  for (const Value& item : value.items()) items.push_back(scrubbed(item));
-  return Value::list(std::move(items));
-}
-
 /// The options, without secrets in those that hold free text.
 Value arguments(const project::Options& options) {
   for (const auto& [name, value] : options.get("vars").entries()) {
@@ -37,7 +23,7 @@ Value arguments(const project::Options& options) {
   Value all = options.to_value();
   for (const std::string_view name :
        {"invocation_command", "vars", "args", "inline", "inline_direct", "sql"}) {
-    if (Value* option = all.as_dict().find_text(name)) *option = scrubbed(*option);
+    if (Value* option = all.as_dict().find_text(name)) *option = context::scrub_strings(*option);
   }
   return all;
 }

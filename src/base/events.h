@@ -18,6 +18,8 @@ struct Event {
   std::string_view message = {};
   /// A dict of details for JSON logs, or undefined.
   Value data = {};
+  /// The sender has hidden the secrets in `message`, in a way that keeps it whole for a program.
+  bool is_scrubbed = false;
 };
 
 /// Where every layer sends what the user may want to read. Thread-safe.

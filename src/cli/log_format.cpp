@@ -74,37 +74,17 @@ std::string_view thread_name() {
   return name;
 }
 
-/// Secrets are hidden before the text is escaped, or they would no longer be recognized.
-void write_scrubbed(JsonWriter& json, const Value& value) {
-  if (value.is_string()) {
-    json.text(context::scrub_secrets(value.as_string()));
-  } else if (value.is_dict()) {
-    json.begin_dict();
-    for (const auto& [key, item] : value.entries()) {
-      json.key(context::scrub_secrets(key.str()));
-      write_scrubbed(json, item);
-    }
-    json.end_dict();
-  } else if (value.is_sequence()) {
-    json.begin_list();
-    for (const Value& item : value.items()) write_scrubbed(json, item);
-    json.end_list();
-  } else {
-    json.value(value);
-  }
-}
-
 void append_json(std::string& out, const Event& event, std::string_view message,
                  std::string_view invocation_id) {
   JsonWriter json(out);
   json.begin_dict();
-  json.key("data");
-  write_scrubbed(json, event.data.value_or(Value::dict({{"msg", message}})));
+  // Secrets are hidden before the text is escaped, or they would no longer be recognized.
+  json.key("data").value(event.data.is_undefined() ? Value::dict({{"msg", message}})
+                                                   : context::scrub_record(event.data));
   json.key("info").begin_dict();
   json.key("category").text("");
   json.key("code").text(event_code(event.name));
-  json.key("extra");
-  write_scrubbed(json, context::custom_variables());
+  json.key("extra").value(context::scrub_strings(context::custom_variables()));
   json.key("invocation_id").text(invocation_id);
   json.key("level").text(level_name(event.level));
   json.key("msg").text(message);
@@ -130,7 +110,8 @@ void append_prefix(std::string& out, Level level, LogFormat format) {
 }  // namespace
 
 void append_event(std::string& out, const Event& event, LogFormat format, std::string_view invocation_id) {
-  const std::string message = context::scrub_secrets(event.message);
+  const std::string message =
+      event.is_scrubbed ? std::string(event.message) : context::scrub_secrets(event.message);
   if (format == LogFormat::Json) {
     append_json(out, event, message, invocation_id);
   } else if (!message.empty()) {

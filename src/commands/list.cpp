@@ -7,6 +7,7 @@
 #include "base/json.h"
 #include "commands/commands.h"
 #include "commands/selection.h"
+#include "context/secrets.h"
 #include "parse/parse.h"
 #include "project/projection.h"
 
@@ -60,13 +61,13 @@ std::string json_of(const Node& node, std::span<const std::string> keys) {
   // The manifest's encoding goes first, since it has a form for every value, dates included.
   std::string json;
   JsonWriter(json).value(chosen);
-  return to_json(parse_json(json));
+  return to_json(context::scrub_record(parse_json(json)));
 }
 
 std::string describe(const Node& node, std::string_view output, std::span<const std::string> keys) {
-  if (output == "name") return name_of(node);
-  if (output == "path") return node.original_file_path;
-  return output == "json" ? json_of(node, keys) : selector_of(node);
+  if (output == "json") return json_of(node, keys);
+  if (output == "path") return context::scrub_names(node.original_file_path);
+  return context::scrub_names(output == "name" ? name_of(node) : selector_of(node));
 }
 
 }  // namespace
@@ -93,7 +94,7 @@ Outcome list(context::Invocation& invocation, project::Progress& /*progress*/) {
   const std::vector<std::string> keys = invocation.options.texts("output_keys");
   for (const project::NodeId id : selected) {
     const std::string line = describe(manifest[id], output, keys);
-    invocation.events.print({Level::Info, "PrintEvent", line, Value::dict({{"msg", line}})});
+    invocation.events.print({.name = "PrintEvent", .message = line, .is_scrubbed = true});
   }
   return Outcome::Success;
 }

@@ -1,13 +1,13 @@
 #include "context/secrets.h"
 
 #include <algorithm>
+#include <array>
 #include <mutex>
 #include <shared_mutex>
 #include <vector>
 
 #include "base/process.h"
 #include "base/text.h"
-#include "base/value.h"
 
 namespace lauter::context {
 namespace {
@@ -51,11 +51,51 @@ Secrets& secrets() {
 
 std::vector<std::string> readable_secrets;
 
+/// Fields that hold names, times or words of lauter's own, at any depth.
+constexpr auto naming_fields = std::to_array<std::string_view>(
+    {"alias",        "attached_node", "code",          "column",    "depends_on",  "fqn",
+     "from",         "materialized",  "name",          "node_info", "node_name",   "original_file_path",
+     "package_name", "path",          "resource_type", "schema",    "source_name", "status",
+     "table_name",   "tags",          "timing_info",   "to",        "unique_id"});
+/// Fields under which the user's data chooses the keys, so that one of the above means nothing.
+constexpr auto data_fields = std::to_array<std::string_view>({"groups", "meta", "samples"});
+
+enum class Content : std::uint8_t { Record, Names, Data };
+
+Value scrubbed(const Value& value, Content content) {
+  if (value.is_string())
+    return content == Content::Names ? scrub_names(value.as_string()) : scrub_secrets(value.as_string());
+  if (value.is_dict()) {
+    Value dict = Value::dict();
+    for (const auto& [key, entry] : value.entries()) {
+      const std::string name = key.str();
+      Content inner = content;
+      if (content == Content::Record && std::ranges::contains(naming_fields, name)) inner = Content::Names;
+      if (std::ranges::contains(data_fields, name)) inner = Content::Data;
+      dict.as_dict().set(scrubbed(key, Content::Names), scrubbed(entry, inner));
+    }
+    return dict;
+  }
+  if (!value.is_sequence()) return value;
+  std::vector<Value> items;
+  for (const Value& item : value.items()) items.push_back(scrubbed(item, content));
+  return Value::list(std::move(items));
+}
+
 }  // namespace
 
 void add_secret(std::string_view secret) { secrets().add(secret); }
 
 std::string scrub_secrets(std::string_view text) { return secrets().scrub(text); }
+
+Value scrub_strings(const Value& value) { return scrubbed(value, Content::Data); }
+
+std::string scrub_names(std::string_view text) {
+  static Secrets variables;
+  return variables.scrub(text);
+}
+
+Value scrub_record(const Value& record) { return scrubbed(record, Content::Record); }
 
 void note_readable_secrets(std::string_view fields, std::string_view names) {
   readable_secrets.clear();

@@ -1,5 +1,6 @@
 """What templates and `clean` cannot reach, and where secrets do not go."""
 
+import json
 import re
 
 import pytest
@@ -71,3 +72,37 @@ def test_secrets_appear_nowhere(anywhere, password):
     assert "PASS=1 " in seen["build --debug"]
     words = [r"\bbuilder\b", "literal-pw", "pw.{1,3}with"]
     assert [place for place, text in seen.items() if re.search("|".join(words), text)] == []
+
+
+@pytest.mark.parametrize("password", ["test", "orders", "e", "1"])
+def test_a_password_that_is_part_of_a_name_spoils_nothing_that_programs_read(project, password):
+    tested = {"models": [{"name": "orders", "columns": [{"name": "id", "data_tests": ["unique"]}]}]}
+    project.write({"models/orders.sql": "select 1 as id", "models/orders.yml": tested})
+
+    def read():
+        events = map(json.loads, project.run("build --log-format json").stdout.splitlines())
+        nodes = [event["data"]["node_info"] for event in events if "node_info" in event["data"]]
+        listed = ["ls -q", "ls -q --output path", "ls -q --output json --output-keys unique_id depends_on"]
+        return (
+            [(node["unique_id"], node["resource_type"], node["node_status"]) for node in nodes],
+            [project.run(command).stdout for command in listed],
+            [
+                root["unique_id"]
+                for root in json.loads(project.run("lineage orders --output json").stdout)["roots"]
+            ],
+            json.loads(project.run("validate --output json").stdout)["version"],
+        )
+
+    plain = read()
+    assert ("model.test.orders", "model", "success") in plain[0]
+    project.profile(password=password)
+    assert read() == plain
+
+
+def test_a_password_in_a_row_or_a_config_is_hidden_under_any_key(project):
+    sql = "{{ config(meta={'name': 'hunter2'}, post_hook=\"select 'hunter2'\") }} select '{{ target.name }}hunter2' as name"
+    project.write({"models/m.sql": sql}).profile({"prod": {"schema": "prod"}}, password="hunter2")
+    project.run("run --target prod")
+    for command in ("run --log-format json", "ls --output json", "diff --against prod --output json"):
+        output = project.run(command).output
+        assert "*****" in output and "hunter2" not in output, command

@@ -9,6 +9,7 @@
 #include "base/decimal.h"
 #include "base/json.h"
 #include "base/object.h"
+#include "context/secrets.h"
 
 namespace lauter::commands {
 namespace {
@@ -155,8 +156,8 @@ void print_json_report(const context::Invocation& invocation, const Value& repor
   whole.as_dict().update(report.as_dict());
   std::string json;
   JsonWriter out(json);
-  write_exactly(out, whole);
-  print_report(invocation, json);
+  write_exactly(out, context::scrub_record(whole));
+  invocation.events.print({.name = "LauterReport", .message = json, .is_scrubbed = true});
 }
 
 std::string report_name(const project::Node& node) {
