@@ -45,6 +45,7 @@ visit("search covers names, columns, descriptions and tags", "", async (page) =>
     STG_ORD: "stg_orders",
     cents: "raw.orders.cents",
     "euros takings": "revenue.total",
+    to: "revenue.total",
     "revenue.country": "revenue.country",
     finance: /revenue.*#finance/,
     "two of": "doubled",

@@ -32,7 +32,10 @@ function nameScore(name: string, words: string[]): number {
   const phrase = words.join("_");
   const closeness = phrase.length / name.length;
   if (name === phrase || name.endsWith(`.${phrase}`)) return 100;
-  return (`_${name}`.includes(`_${phrase}`) ? 70 : 60) + closeness * 9;
+  const begins = (word: string): boolean =>
+    name.startsWith(word) || ["_", ".", " "].some((gap) => name.includes(gap + word));
+  // A match inside a word, as of "id" in "provider", ranks below a column that begins so.
+  return (begins(phrase) ? 70 : words.every(begins) ? 60 : 30) + closeness * 9;
 }
 
 /** The best reason to show a resource whose text holds every word. */
