@@ -77,12 +77,19 @@ class Server:
             request = page.get("nextUri")
         return rows
 
+    def is_ready(self, nodes):
+        """A node is active some seconds before it gets a catalog's work, so this reads a table too."""
+        if self.query("select count(*) from system.runtime.nodes where state = 'active'") != [(nodes,)]:
+            return False
+        self.query("create schema if not exists ready")
+        self.query("create table if not exists ready.probe as select 1 as id")
+        return self.query("select id from ready.probe") == [(1,)]
+
     def await_nodes(self, processes):
         deadline = time.monotonic() + START_TIMEOUT_S
         while True:
             with contextlib.suppress(OSError, AssertionError):
-                active = self.query("select count(*) from system.runtime.nodes where state = 'active'")
-                if active == [(len(processes),)]:
+                if self.is_ready(len(processes)):
                     return
             is_alive = all(process.poll() is None for process in processes)
             assert is_alive and time.monotonic() < deadline, (self.folder / "log").read_text()[-5000:]
