@@ -100,7 +100,8 @@ def test_a_password_that_is_part_of_a_name_spoils_nothing_that_programs_read(pro
 
 
 def test_a_password_in_a_row_or_a_config_is_hidden_under_any_key(project):
-    sql = "{{ config(meta={'name': 'hunter2'}, post_hook=\"select 'hunter2'\") }} select '{{ target.name }}hunter2' as name"
+    config = "{{ config(meta={'name': 'hunter2'}, post_hook=\"select 'hunter2'\") }}"
+    sql = config + " select '{{ target.name }}hunter2' as name"
     project.write({"models/m.sql": sql}).profile({"prod": {"schema": "prod"}}, password="hunter2")
     project.run("run --target prod")
     for command in ("run --log-format json", "ls --output json", "diff --against prod --output json"):
