@@ -8,6 +8,7 @@
 #include "base/files.h"
 #include "base/text.h"
 #include "warehouse/duckdb/profile.h"
+#include "warehouse/index_config.h"
 
 namespace lauter::warehouse::duckdb {
 namespace {
@@ -22,22 +23,7 @@ Value member(const Value& owner, std::string_view name) {
 }
 
 Value parse_index(const MethodCall& call) {
-  const auto [raw] = call.args.bind("parse_index", {"raw_index"});
-  if (raw.is_none()) return raw;
-  const Value& columns = raw.get("columns");
-  const Value unique = raw.get("unique").value_or(false);
-  const auto is_known = [](const DictEntry& entry) {
-    return is_one_of(entry.key.str(), {"columns", "unique"});
-  };
-  if (!columns.is_list() || !std::ranges::all_of(columns.items(), &Value::is_string) || !unique.is_bool() ||
-      !std::ranges::all_of(raw.entries(), is_known)) {
-    throw Error("invalid-config", fmt::format("{} is not an index", raw.repr()))
-        .hint("write each of `indexes` as {'columns': ['a', 'b'], 'unique': true}");
-  }
-  // Each name is new, as the old table's index lives on until that table is dropped.
-  const Value render = make_function("render", [](const Args&) { return md5_hex(random_uuid()); });
-  return make_record("DuckDBIndexConfig",
-                     Value::dict({{"columns", columns}, {"unique", unique}, {"render", render}}));
+  return index_config(call.args, "DuckDBIndexConfig", IndexTypes::One);
 }
 
 Value is_ducklake(const MethodCall& call) {

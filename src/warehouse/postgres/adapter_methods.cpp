@@ -7,6 +7,7 @@
 #include "base/digest.h"
 #include "base/files.h"
 #include "base/text.h"
+#include "warehouse/index_config.h"
 #include "warehouse/method_host.h"
 #include "warehouse/postgres/database.h"
 #include "warehouse/postgres/kept_views.h"
@@ -29,24 +30,7 @@ Value verify_database(const MethodCall& call) {
 }
 
 Value parse_index(const MethodCall& call) {
-  const auto [raw] = call.args.bind("parse_index", {"raw_index"});
-  if (raw.is_none()) return raw;
-  const Value& columns = raw.get("columns");
-  const Value unique = raw.get("unique").value_or(false);
-  const Value type = raw.get("type").value_or(Value::none());
-  const auto is_known = [](const DictEntry& entry) {
-    return is_one_of(entry.key.str(), {"columns", "unique", "type"});
-  };
-  if (!columns.is_list() || !std::ranges::all_of(columns.items(), &Value::is_string) || !unique.is_bool() ||
-      !(type.is_none() || type.is_string()) || !std::ranges::all_of(raw.entries(), is_known)) {
-    throw Error("invalid-config", fmt::format("{} is not an index", raw.repr()))
-        .hint("write each of `indexes` as {'columns': ['a', 'b'], 'unique': true, 'type': 'btree'}");
-  }
-  // Each name is new, as the old table's index lives on until that table is dropped.
-  const Value render = make_function("render", [](const Args&) { return md5_hex(random_uuid()); });
-  return make_record(
-      "PostgresIndexConfig",
-      Value::dict({{"columns", columns}, {"unique", unique}, {"type", type}, {"render", render}}));
+  return index_config(call.args, "PostgresIndexConfig", IndexTypes::Many);
 }
 
 /// A name with a suffix. If they do not fit, a digest stands for the name's end, to keep names apart.
