@@ -40,6 +40,8 @@ struct ParseRecord {
   std::vector<Value> config_calls;
   /// Unique ids of the blocks that `doc()` read.
   std::vector<std::string> docs;
+  /// The names that `var()` was asked for, without repeats.
+  std::vector<Value> vars;
 };
 
 /// Says which relation a node stands for in this run. Deferral, `--empty` and unit tests are such maps.
