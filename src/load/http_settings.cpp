@@ -48,7 +48,8 @@ Section paging_section(Section& http) {
   if (given.entries().size() != 1 || !given.entries()[0].value.is_dict()) return http.section(key, "type");
   const Value flat = given.entries()[0].value.deep_copy();
   flat.as_dict().set("type", given.entries()[0].key);
-  return {flat, "lauter.load.from.http.paging", {}};
+  const Section inner = http.section(key).section(given.entries()[0].key.as_string());
+  return http.gathered(key, flat, {&inner});
 }
 
 }  // namespace

@@ -8,6 +8,7 @@
 #include "base/text.h"
 #include "base/work_folder.h"
 #include "load/bad_rows.h"
+#include "load/junk.h"
 #include "load/sources.h"
 #include "load/writer.h"
 
@@ -46,9 +47,11 @@ class Load {
     count("read", 0, 0);
     parts_ = fetch(cursor);
     Columns columns = match_columns(settings_, target_, stored, parts_, state_);
+    refuse_foreign_rows(settings_, target_, parts_, columns);
     choose_types(settings_, target_, parts_, columns, state_);
     const Batch batch = make_batch(work_, target_, parts_, columns, cursor);
-    if (settings_.mode == Mode::Replace && batch.rows == 0 && state_.has_rows) refuse_to_empty();
+    if (settings_.mode == Mode::Replace && batch.rows == 0 && state_.has_rows)
+      refuse_to_empty(settings_, target_, parts_, bad_rows_);
 
     state_.load_id = new_load_id();
     state_.loaded_at = std::max(now_utc(), state_.loaded_at + 1);
@@ -138,17 +141,6 @@ class Load {
     const auto& sql = std::get<SqlSource>(settings_.from);
     const Upstream upstream = request_.connect(sql.connection);
     return read_sql(work_, sql, cursor, *upstream.connection, upstream.schema);
-  }
-
-  /// A source that has no rows empties the table, but one that is broken must not.
-  void refuse_to_empty() const {
-    if (bad_rows_.count() > 0) {
-      throw Error("bad-row", fmt::format("every row is bad, the first at {}", bad_rows_.first()))
-          .hint("mend the source; the table keeps its old rows");
-    }
-    if (parts_.empty())
-      throw Error("no-files", "the files hold nothing, not even a header")
-          .hint("the table keeps its old rows");
   }
 
   std::int64_t commit(const std::function<std::int64_t()>& write) {

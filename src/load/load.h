@@ -11,7 +11,8 @@
 
 namespace lauter::load {
 
-/// A connection that `sql` reads from, and the schema of its output.
+/// A connection that `sql` reads from, and the schema of its output. It is in a read-only transaction, if its
+/// engine has them, so let go of it before writing.
 struct Upstream {
   warehouse::ConnectionPool::Lease connection;
   warehouse::Relation schema;

@@ -13,17 +13,12 @@ namespace {
 
 std::string_view main_spelling(std::string_view key) { return key.substr(0, key.find('|')); }
 
-/// The first `key:` from `near` on, or else the last before it, where the table's source may have it.
-Span find_key(Span near, std::string_view key) {
-  if (!near) return near;
-  const std::string written = fmt::format("{}:", key);
-  std::size_t found = near.file->text.find(written, near.begin);
-  if (found == std::string::npos) found = near.file->text.rfind(written, near.begin);
-  if (found == std::string::npos) return near;
-  return {near.file, static_cast<std::uint32_t>(found), static_cast<std::uint32_t>(found + key.size())};
-}
+constexpr std::string_view load_prefix = "lauter.load.";
 
 }  // namespace
+
+Section::Section(Value mapping, SettingPlaces& places)
+    : mapping_(std::move(mapping)), path_("lauter"), places_(&places), keys_{"lauter"} {}
 
 Section::Section(Value mapping, std::string path, Span near)
     : mapping_(std::move(mapping)), path_(std::move(path)), near_(near) {}
@@ -36,6 +31,7 @@ Value Section::get(std::string_view key) {
     if (value.is_missing()) continue;
     if (!found.is_undefined()) throw invalid(spelling, "is given twice, under two names").hint("keep one");
     found = value;
+    note(main_spelling(key), keys_to(spelling));
   }
   return found;
 }
@@ -56,6 +52,13 @@ std::vector<std::string> Section::texts(std::string_view key) {
     all.push_back(item.str());
   }
   return all;
+}
+
+bool Section::flag(std::string_view key) {
+  if (!has(key)) return false;
+  const Value value = resolve_yaml_scalar(text(key));
+  if (!value.is_bool()) throw invalid(key, "must be true or false");
+  return value.truthy();
 }
 
 std::optional<std::int64_t> Section::count(std::string_view key) {
@@ -116,7 +119,25 @@ Section Section::section(std::string_view key, std::string_view main_key) {
     if (main_key.empty()) throw invalid(key, "must be a mapping");
     value = Value::dict({{main_key, value}});
   }
-  return {value, fmt::format("{}.{}", path_, main_spelling(key)), near_};
+  return gathered(key, value, {});
+}
+
+Section Section::gathered(std::string_view key, Value mapping,
+                          std::initializer_list<const Section*> owners) const {
+  Section inner(std::move(mapping), fmt::format("{}.{}", path_, main_spelling(key)), near_);
+  inner.places_ = places_;
+  inner.keys_ = keys_to(spelling_of(key));
+  for (const Section* owner : owners) {
+    for (const auto& [name, value] : owner->mapping_.entries())
+      inner.gathered_keys_.try_emplace(name.str(), owner->keys_to(name.str()));
+    for (const auto& [name, value] : owner->mapping_.get(key).entries()) {
+      std::vector<std::string> keys = owner->keys_to(key);
+      keys.push_back(name.str());
+      inner.gathered_keys_.try_emplace(name.str(), std::move(keys));
+    }
+  }
+  for (const auto& [name, keys] : inner.gathered_keys_) inner.note(name, keys);
+  return inner;
 }
 
 Value Section::rest() const {
@@ -133,14 +154,38 @@ void Section::finish() const {
   const std::string name = others.entries().front().key.str();
   const std::string guess = did_you_mean(name, known_);
   throw Error("invalid-config", fmt::format("`{}` has no setting '{}'", path_, name))
-      .at(find_key(near_, name))
+      .at(place_of(name))
       .hint(guess.empty() ? "docs/loading.md lists the settings" : guess);
 }
 
 Error Section::invalid(std::string_view key, std::string_view problem) const {
   const std::string_view name = main_spelling(key);
   return Error("invalid-config", fmt::format("`{}.{}` {}", path_, name, problem))
-      .at(mapping_.get(name).is_undefined() ? near_ : find_key(near_, name));
+      .at(place_of(spelling_of(key)));
+}
+
+std::string_view Section::spelling_of(std::string_view key) const {
+  for (const std::string_view spelling : split(key, '|')) {
+    if (!mapping_.get(spelling).is_undefined()) return spelling;
+  }
+  return main_spelling(key);
+}
+
+std::vector<std::string> Section::keys_to(std::string_view spelling) const {
+  if (const auto found = gathered_keys_.find(spelling); found != gathered_keys_.end()) return found->second;
+  std::vector<std::string> keys = keys_;
+  keys.emplace_back(spelling);
+  return keys;
+}
+
+void Section::note(std::string_view key, std::vector<std::string> keys) const {
+  const std::string name = fmt::format("{}.{}", path_, key);
+  if (places_ != nullptr && name.starts_with(load_prefix))
+    places_->note(name.substr(load_prefix.size()), std::move(keys));
+}
+
+Span Section::place_of(std::string_view spelling) const {
+  return places_ == nullptr ? near_ : places_->of_keys(keys_to(spelling));
 }
 
 }  // namespace lauter::load

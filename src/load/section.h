@@ -13,7 +13,9 @@ namespace lauter::load {
 /// "key|primary_key". What is wrong throws "invalid-config".
 class Section {
  public:
-  /// `path` names the mapping in messages, and `near` is the table that it belongs to.
+  /// The mapping `meta.lauter`. It notes in `places`, which must outlive it, where each setting is written.
+  Section(Value mapping, SettingPlaces& places);
+  /// A mapping that is written in no one place. `path` names it in messages.
   Section(Value mapping, std::string path, Span near);
 
   /// Undefined if absent or null. Marks the key as known.
@@ -23,6 +25,8 @@ class Section {
   std::string text(std::string_view key);
   /// One text counts as a list of one.
   std::vector<std::string> texts(std::string_view key);
+  /// False if absent.
+  bool flag(std::string_view key);
   std::optional<std::int64_t> count(std::string_view key);
   std::optional<JsonPath> json_path(std::string_view key);
   /// A mapping of texts that may hold placeholders. A list gives its name several times.
@@ -33,6 +37,8 @@ class Section {
   std::optional<std::size_t> choice(std::string_view key, std::initializer_list<std::string_view> choices);
   /// A value that is no mapping stands for the mapping `{main_key: value}`, if there is such a key.
   Section section(std::string_view key, std::string_view main_key = {});
+  /// A section under `key` whose entries were gathered from `owners`, or from their sections of that key.
+  Section gathered(std::string_view key, Value mapping, std::initializer_list<const Section*> owners) const;
 
   /// A dict of the entries that nobody asked for.
   Value rest() const;
@@ -42,9 +48,21 @@ class Section {
   Error invalid(std::string_view key, std::string_view problem) const;
 
  private:
+  /// The first spelling of `key` that the mapping has; else the documented one.
+  std::string_view spelling_of(std::string_view key) const;
+  /// The keys that lead to one of its entries in the user's file.
+  std::vector<std::string> keys_to(std::string_view spelling) const;
+  void note(std::string_view key, std::vector<std::string> keys) const;
+  Span place_of(std::string_view spelling) const;
+
   Value mapping_;
   std::string path_;
   Span near_;
+  SettingPlaces* places_ = nullptr;
+  /// The keys that lead to the mapping, as they are written.
+  std::vector<std::string> keys_;
+  /// Only for a gathered section: the keys that lead to each entry.
+  std::map<std::string, std::vector<std::string>, std::less<>> gathered_keys_;
   std::vector<std::string_view> known_;
 };
 

@@ -38,7 +38,7 @@ FilesSource read_files_settings(Section& from, Section& load, Settings& settings
     if (owner != &load) given.as_dict().update(owner->rest().as_dict());
   }
 
-  Section options(given, "load.from.options", {});
+  Section options = from.gathered("options", given, {&files, &from, &load});
   source.format = static_cast<FileFormat>(
       options
           .choice("format", {"auto", "csv", "tsv", "json", "jsonl|ndjson|json_lines|newline_delimited|nd",
@@ -61,6 +61,7 @@ SqlSource read_sql_settings(Section sql) {
   SqlSource source{sql.text("connection|target|output"), sql.text("table"), sql.text("query")};
   if (const std::string schema = sql.text("schema"); !schema.empty() && !source.table.empty())
     source.table = fmt::format("{}.{}", schema, source.table);
+  source.allows_builds = sql.flag("allow_builds");
   sql.finish();
   if (source.connection.empty()) throw sql.invalid("connection", "must name an output in profiles.yml");
   if (source.table.empty() == source.query.empty())
@@ -135,12 +136,14 @@ std::optional<Settings> read_settings(const project::Node& node) {
   const Value& given = load_in(node.meta);
   const Value& inherited = load_in(node.details.get("source_meta"));
   if (!given.truthy() || (given.is_dict() && !is_loaded(node) && given == inherited)) return std::nullopt;
-  Section load = Section(node.meta.get("lauter"), "lauter", node.span).section("load");
   Settings settings;
+  settings.places = SettingPlaces(node.span);
+  Section load = Section(node.meta.get("lauter"), settings.places).section("load");
   try {
     settings.keeps_bad_rows =
         load.choice("bad_rows|on_bad_rows|on_bad_row|on_error",
                     {"stop|fail|error|false", "keep|quarantine|side_table|table|divert|reject|true"}) == 1;
+    settings.allows_empty = load.flag("allow_empty");
     const auto mode = load.choice("mode", {"append", "merge|upsert", "replace|overwrite"});
     settings.key = load.texts("key|keys|primary_key|unique_key");
     settings.mode = mode ? static_cast<Mode>(*mode) : settings.key.empty() ? Mode::Append : Mode::Merge;

@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "base/datetime.h"
+#include "load/setting_places.h"
 #include "project/node.h"
 #include "warehouse/data_type.h"
 
@@ -36,6 +37,8 @@ struct SqlSource {
   /// One of these two is empty.
   std::string table;
   std::string query;
+  /// Whether nodes may be built in the schemas that it reads.
+  bool allows_builds = false;
 };
 
 struct Paging {
@@ -94,6 +97,10 @@ struct Settings {
   std::optional<CursorSettings> cursor;
   std::vector<TypedColumn> declared;
   bool keeps_bad_rows = false;
+  /// Whether `replace` may leave the table without rows.
+  bool allows_empty = false;
+  /// For errors that a setting causes: `throw Error(...).at(settings.places.of("cursor.lookback"))`.
+  SettingPlaces places;
 };
 
 /// Whether the node is a source table that says where its rows come from.

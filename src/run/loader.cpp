@@ -83,7 +83,7 @@ void Loader::load(Task& task) {
 load::Upstream Loader::connect(const std::string& output) {
   std::unique_lock lock(mutex_);
   const project::Profile profile = parse::read_output(run_.invocation(), output);
-  auto credentials = profile.engine->read_credentials(profile.output);
+  auto credentials = profile.engine->read_credentials(profile.engine->for_reading(profile.output));
   for (const std::string& secret : credentials->secrets()) context::add_secret(secret);
   warehouse::Relation schema = warehouse::Relation::named(profile.engine->dialect(), credentials->database(),
                                                           credentials->schema(), {}, {});
@@ -98,7 +98,9 @@ load::Upstream Loader::connect(const std::string& output) {
     pool = &outputs_.try_emplace(file.empty() ? output : file, std::move(credentials)).first->second.pool;
   }
   lock.unlock();
-  return {pool->borrow(), std::move(schema)};
+  load::Upstream upstream{pool->borrow(), std::move(schema)};
+  upstream.connection->begin_read_only();
+  return upstream;
 }
 
 }  // namespace lauter::run

@@ -85,6 +85,9 @@ class Connection {
   Response execute(std::string_view sql) { return query({.sql = sql, .max_rows = 0}).response; }
 
   virtual void begin() { execute("BEGIN"); }
+  /// Begins a transaction that can change nothing, and that reset() ends. Does nothing on an engine that has
+  /// no such transactions.
+  virtual void begin_read_only() {}
   virtual void commit() { execute("COMMIT"); }
   virtual void rollback() { execute("ROLLBACK"); }
 

@@ -93,6 +93,9 @@ class Engine {
   /// over. Throws an "invalid-profile" or "unsupported" Error, which has no span.
   virtual std::unique_ptr<const Credentials> read_credentials(const Value& output) const = 0;
 
+  /// An output as it should be for a warehouse that is only read.
+  virtual Value for_reading(const Value& output) const { return output; }
+
   /// The relation that a source reads from, given the one that its names make.
   virtual Relation source_relation(Relation named, const SourceDescription& source) const;
   virtual std::span<const AdapterMethod> adapter_methods() const { return {}; }

@@ -64,8 +64,9 @@ def test_replace_keeps_the_old_rows_unless_it_succeeds(project):
     assert "no file matches" in project.refusal({"a.csv": None})
     project.source(mode="replace", bad_rows="keep")
     assert "every row is bad" in project.refusal({"a.csv": "id,name\n4\n"})
+    assert "allow_empty" in project.refusal({"a.csv": "id,name\n"})
     assert project.rows() == [("3", "c")]
-    project.load({"a.csv": "id,name\n"})
+    project.source(mode="replace", allow_empty=True).load()
     assert project.rows() == []
 
 

@@ -56,7 +56,8 @@ std::unique_ptr<adbc::Source> open_when_free(const std::string& path, std::span<
           throw;
         continue;
       }
-      if (!is_half_created(path)) throw;
+      if (std::ranges::contains(options, adbc::Option("access_mode", "read_only")) || !is_half_created(path))
+        throw;
     }
     remove_all(path);
     return std::make_unique<adbc::Source>(driver, options);
@@ -124,6 +125,7 @@ class DuckConnection final : public Connection {
     }
   }
 
+  void begin_read_only() override { execute("begin transaction read only"); }
   void commit() override { end_transaction("COMMIT"); }
   void rollback() override { end_transaction("ROLLBACK"); }
 

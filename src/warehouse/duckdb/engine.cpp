@@ -35,6 +35,19 @@ class DuckEngine final : public Engine {
     return std::make_unique<Profile>(output);
   }
 
+  /// A file is opened read-only, so that other readers may keep it open. A database in memory cannot be, and
+  /// an attachment may be one.
+  Value for_reading(const Value& output) const override {
+    const std::string_view path = output.get("path").string_or("");
+    if (path.empty() || path.contains(':') || output.get("attach").truthy()) return output;
+    const Value options = output.get("config_options").value_or(Value::dict()).deep_copy();
+    if (!options.is_dict()) return output;
+    options.as_dict().set("access_mode", "read_only");
+    Value reading = output.deep_copy();
+    reading.as_dict().set("config_options", options);
+    return reading;
+  }
+
   Relation source_relation(Relation named, const SourceDescription& source) const override {
     if (const Value& plugin = source.properties.get("plugin"); !plugin.is_missing()) {
       throw Error("unsupported",

@@ -98,10 +98,19 @@ class PostgresConnection final : public Connection {
   std::unique_ptr<BulkPath> bulk() override { return bulk_path(*this); }
 
   void begin() override { link().begin(); }
+  void begin_read_only() override {
+    is_reading_ = true;
+    execute("start transaction isolation level repeatable read, read only");
+  }
   void cancel() override { link_.cancel(); }
 
   bool reset() override {
     if (is_unused_) return true;
+    try {
+      if (std::exchange(is_reading_, false)) rollback();
+    } catch (const Error&) {
+      return false;
+    }
     // These two settings decide how a message is read, before any of it runs.
     if (link_.in_transaction() || link_.setting("standard_conforming_strings") != "on" ||
         link_.setting("client_encoding") != encoding_) {
@@ -178,6 +187,7 @@ class PostgresConnection final : public Connection {
   std::string setup_sql_;
   std::string encoding_;
   bool is_unused_ = true;
+  bool is_reading_ = false;
 };
 
 class PostgresDatabase final : public Database {

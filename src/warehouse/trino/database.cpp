@@ -71,6 +71,8 @@ class TrinoConnection final : public Connection {
         columns.push_back(described_column(name, type));
     } catch (const QueryError& error) {
       if (!is_one_of(error.name, {"TABLE_NOT_FOUND", "SCHEMA_NOT_FOUND", "CATALOG_NOT_FOUND"})) throw;
+      // The failure has aborted the transaction.
+      if (is_reading_ && reset()) begin_read_only();
     }
     return columns;
   }
@@ -83,9 +85,14 @@ class TrinoConnection final : public Connection {
   std::unique_ptr<BulkPath> bulk() override { return bulk_path(*this, client_); }
 
   void begin() override { execute("start transaction"); }
+  void begin_read_only() override {
+    execute("start transaction read only");
+    is_reading_ = true;
+  }
   void cancel() override { client_.cancel(); }
 
   bool reset() override {
+    is_reading_ = false;
     try {
       if (!client_.session.transaction.empty()) rollback();
     } catch (const Error&) {
@@ -113,6 +120,7 @@ class TrinoConnection final : public Connection {
   const Profile& profile_;
   AtomicCatalogs& catalogs_;
   Client client_;
+  bool is_reading_ = false;
 };
 
 class TrinoDatabase final : public Database {

@@ -1,0 +1,24 @@
+#pragma once
+
+#include "load/bad_rows.h"
+#include "load/columns.h"
+
+// A source that has failed often still answers: with nothing, with a login page, or with a message in JSON.
+// These guards keep such an answer out of the table.
+
+namespace lauter::load {
+
+/// Throws "foreign-rows" if a part, or a JSON record in one, shares no column with the table. A declared
+/// column counts as the table's. While there is no table, the earlier parts stand for it.
+void refuse_foreign_rows(const Settings& settings, const Target& target, const Parts& parts,
+                         const Columns& columns);
+
+/// Call when `replace` has no rows to put in the place of the table's. Throws unless the settings allow that
+/// and the source is really empty.
+void refuse_to_empty(const Settings& settings, const Target& target, const Parts& parts,
+                     const BadRows& bad_rows);
+
+/// The "foreign-rows" Error for rows from `origin` whose columns are `names`, none of which `other` has.
+Error foreign_rows(std::string_view origin, std::span<const std::string> names, std::string_view other);
+
+}  // namespace lauter::load
