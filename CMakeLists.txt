@@ -31,7 +31,7 @@ function(compile_as_product target)
 endfunction()
 
 # Each folder of src/ is a static library that links the layers before it.
-set(layers base jinja warehouse project graph context parse artifacts sql load run site commands cli)
+set(layers base jinja warehouse tables project graph context parse artifacts sql load run site commands cli)
 
 set(lower_layers lauter_dependencies)
 foreach(layer IN LISTS layers)

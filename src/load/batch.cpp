@@ -6,8 +6,7 @@
 
 #include "base/json.h"
 #include "base/text.h"
-#include "load/conversion.h"
-#include "load/json_text.h"
+#include "load/values.h"
 #include "warehouse/row_file.h"
 
 namespace lauter::load {
@@ -117,7 +116,7 @@ class Sifter {
     std::string_view& cell = cells_[at];
     cell = position == nowhere ? std::string_view() : row.cells[position];
     if (is_null(cell)) return {};
-    if (!holds_nul_ && (column.type.kind == Json ? has_nul_escape(cell) || cell.contains('\0')
+    if (!holds_nul_ && (column.type.kind == Json ? tables::has_nul_escape(cell) || cell.contains('\0')
                                                  : column.type.kind == Text && cell.contains('\0')))
       return fmt::format("the column '{}' holds the character U+0000, which this warehouse cannot store",
                          column.name);

@@ -52,7 +52,8 @@ class TypeChooser {
       column_.type = values.own_type();
       if (given && given->kind == Decimal && (column_.type.kind == BigInt || values.is_empty()))
         column_.type = {Decimal, widest_decimal};
-      if (column_.type.kind == Text) column_.doubt = values.doubt();
+      if (const std::string doubt = column_.type.kind == Text ? values.doubt() : ""; !doubt.empty())
+        column_.doubt = fmt::format("{} {}", quoted_value(values.first_text()), doubt);
       if (column_.is_key && !has_source_type() && has_fraction(column_.type)) column_.type = {Text};
       return values.is_empty() && column_.type.kind == Text;
     } else {

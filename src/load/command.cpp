@@ -40,7 +40,7 @@ Parts read_command(Workspace& work, const CommandSource& source, const Cursor& c
     spec.environment.emplace_back("LAUTER_CURSOR", placeholders.cursor.value_or(""));
 
   auto part = std::make_unique<JsonPart>(work, fmt::format("the output of `{}`", join(spec.arguments, " ")));
-  part->add_stream(JsonSplitter::Layout::Lines,
+  part->add_stream(tables::JsonSplitter::Layout::Lines,
                    [&](const PieceSink& sink) { run_program(work, spec, sink); });
   part->finish();
   return only(std::move(part));

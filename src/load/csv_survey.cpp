@@ -6,7 +6,7 @@
 #include "base/file_streams.h"
 #include "base/parallel.h"
 #include "base/text.h"
-#include "load/stretches.h"
+#include "tables/stretches.h"
 
 namespace lauter::load {
 namespace {
@@ -113,7 +113,7 @@ std::optional<CsvSurvey> survey_regular_csv(Workspace& work, const std::string& 
   if (!header.is_usual) return std::nullopt;
   const std::string start = read_file_start(path, longest_regular_line);
   const bool has_crlf = start.find("\r\n") < start.find('\n');
-  std::vector<Stretch> stretches = stretches_of(path);
+  std::vector<tables::Stretch> stretches = tables::stretches_of(path);
   if (start.starts_with("\xEF\xBB\xBF")) stretches.front().begin = 3;
 
   std::vector<CsvSurvey> surveys(stretches.size());

@@ -8,7 +8,7 @@
 
 #include "base/diagnostic.h"
 #include "base/text.h"
-#include "load/conversion.h"
+#include "load/values.h"
 
 namespace lauter::load {
 namespace {

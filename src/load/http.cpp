@@ -106,10 +106,10 @@ std::unique_ptr<Part> read_item(Workspace& work, const HttpSource& source, Place
     if (page.body.starts_with("\xEF\xBB\xBF")) page.body.erase(0, 3);
     part->continue_in(fmt::format("{} (page {})", shown_url(url), ++number));
     const std::string type = to_lower(page.header("content-type"));
-    const std::int64_t records =
-        source.records.empty() && (type.contains("ndjson") || type.contains("jsonl"))
-            ? part->add_stream(JsonSplitter::Layout::Lines, [&](const PieceSink& sink) { sink(page.body); })
-            : part->add_document(page.body, source.records);
+    const std::int64_t records = source.records.empty() && (type.contains("ndjson") || type.contains("jsonl"))
+                                     ? part->add_stream(tables::JsonSplitter::Layout::Lines,
+                                                        [&](const PieceSink& sink) { sink(page.body); })
+                                     : part->add_document(page.body, source.records);
     url = pager.next(url, page, records);
     if (url.empty() && number == 1 && records > 0 && !placeholders.cursor)
       warn_of_absent_keys(work, source.paging, page, part->origin);

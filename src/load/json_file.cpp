@@ -5,7 +5,7 @@
 #include "load/json_part.h"
 #include "load/section.h"
 #include "load/sources.h"
-#include "load/stretches.h"
+#include "tables/stretches.h"
 
 namespace lauter::load {
 namespace {
@@ -39,7 +39,7 @@ std::int64_t line_at(const std::string& path, std::uint64_t offset) {
 
 Parts read_json_file(Workspace& work, const InputFile& file, FileFormat format,
                      const std::optional<JsonPath>& records) {
-  using enum JsonSplitter::Layout;
+  using enum tables::JsonSplitter::Layout;
   Section options(file.options, "load.from.options", {});
   for (const std::string_view key :
        {"maximum_object_size", "maximum_depth", "maximum_sample_files", "columns"})
@@ -48,7 +48,8 @@ Parts read_json_file(Workspace& work, const InputFile& file, FileFormat format,
   const bool has_lines = !records && (format == FileFormat::JsonLines ||
                                       (format == FileFormat::Json && starts_with_record(file)));
   const bool can_be_cut = has_lines && file.encoding.empty() && !is_compressed(file.path);
-  const std::vector<Stretch> stretches = can_be_cut ? stretches_of(file.path) : std::vector<Stretch>(1);
+  const std::vector<tables::Stretch> stretches =
+      can_be_cut ? tables::stretches_of(file.path) : std::vector<tables::Stretch>(1);
   Parts parts;
   while (parts.size() < stretches.size()) parts.push_back(std::make_unique<JsonPart>(work, file.name));
 

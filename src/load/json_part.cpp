@@ -31,7 +31,7 @@ JsonPart::JsonPart(Workspace& work, std::string name)
 
 void JsonPart::continue_in(std::string name) { places_.emplace_back(std::move(name), rows); }
 
-std::int64_t JsonPart::add_stream(JsonSplitter::Layout layout,
+std::int64_t JsonPart::add_stream(tables::JsonSplitter::Layout layout,
                                   const std::function<void(const PieceSink&)>& produce,
                                   std::int64_t first_line) {
   std::int64_t count = 0;
@@ -39,7 +39,7 @@ std::int64_t JsonPart::add_stream(JsonSplitter::Layout layout,
     ++count;
     add_record(record, line);
   };
-  JsonSplitter splitter(layout, add, first_line);
+  tables::JsonSplitter splitter(layout, add, first_line);
   try {
     produce([&](std::string_view piece) {
       const std::int64_t before = count;
@@ -74,12 +74,12 @@ std::int64_t JsonPart::add_document(std::string_view document, const JsonPath& p
         .hint("the source may have failed; nothing was loaded");
   }
   return add_stream(
-      JsonSplitter::Layout::Values, [&](const PieceSink& sink) { sink(*records); },
+      tables::JsonSplitter::Layout::Values, [&](const PieceSink& sink) { sink(*records); },
       1 + std::count(document.data(), records->data(), '\n'));
 }
 
 void JsonPart::add_record(std::string_view record, std::int64_t line) {
-  const std::vector<JsonField>* fields = nullptr;
+  const std::vector<tables::JsonField>* fields = nullptr;
   try {
     fields = &parser_->parse(record);
   } catch (const Error& error) {
@@ -88,7 +88,7 @@ void JsonPart::add_record(std::string_view record, std::int64_t line) {
   std::ranges::fill(cells_, std::string_view());
   std::ranges::fill(forms_, '-');
   std::size_t position = 0;
-  for (const JsonField& field : *fields) add_field(field, position++);
+  for (const tables::JsonField& field : *fields) add_field(field, position++);
   for (const auto& [name, text] : constants_) add_field({name, text, Form::Text}, position++);
   const fmt::format_int line_text(line);
   cells_[0] = {line_text.data(), line_text.size()};
@@ -98,7 +98,7 @@ void JsonPart::add_record(std::string_view record, std::int64_t line) {
 }
 
 /// Most records have their keys in the order of the first.
-void JsonPart::add_field(const JsonField& field, std::size_t position) {
+void JsonPart::add_field(const tables::JsonField& field, std::size_t position) {
   if (position >= columns.size() || columns[position].name != field.name) {
     position = positions_.try_emplace(std::string(field.name), columns.size()).first->second;
   }

@@ -4,9 +4,9 @@
 #include <optional>
 
 #include "base/text.h"
-#include "load/json_splitter.h"
-#include "load/json_text.h"
 #include "load/part.h"
+#include "tables/json_splitter.h"
+#include "tables/json_text.h"
 #include "warehouse/row_file.h"
 
 namespace lauter::load {
@@ -23,8 +23,8 @@ class JsonPart final : public Part {
   /// Rows from here on come from that place.
   void continue_in(std::string name);
   /// Adds the records in the pieces that `produce` gives its argument. Returns their number.
-  std::int64_t add_stream(JsonSplitter::Layout layout, const std::function<void(const PieceSink&)>& produce,
-                          std::int64_t first_line = 1);
+  std::int64_t add_stream(tables::JsonSplitter::Layout layout,
+                          const std::function<void(const PieceSink&)>& produce, std::int64_t first_line = 1);
   /// Adds the list or the one object at `path`. Returns the number of records.
   std::int64_t add_document(std::string_view document, const JsonPath& path);
   /// Call once, after the last record.
@@ -34,11 +34,11 @@ class JsonPart final : public Part {
 
  private:
   void add_record(std::string_view record, std::int64_t line);
-  void add_field(const JsonField& field, std::size_t position);
+  void add_field(const tables::JsonField& field, std::size_t position);
 
   Workspace& work_;
   warehouse::RowFile file_;
-  std::optional<RecordParser> parser_;
+  std::optional<tables::RecordParser> parser_;
   std::vector<std::pair<std::string, std::string>> constants_;
   /// With the number of rows before each.
   std::vector<std::pair<std::string, std::int64_t>> places_;

@@ -9,7 +9,7 @@
 
 #include "base/diagnostic.h"
 #include "load/settings.h"
-#include "load/tally.h"
+#include "load/values.h"
 #include "warehouse/scratch.h"
 
 namespace lauter::load {

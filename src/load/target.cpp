@@ -3,7 +3,7 @@
 #include <fmt/format.h>
 
 #include "base/text.h"
-#include "load/conversion.h"
+#include "load/values.h"
 
 namespace lauter::load {
 

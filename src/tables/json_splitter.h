@@ -5,7 +5,7 @@
 #include <string>
 #include <string_view>
 
-namespace lauter::load {
+namespace lauter::tables {
 
 /// Cuts a stream of JSON into its records, which it does not check.
 class JsonSplitter {
@@ -43,4 +43,4 @@ class JsonSplitter {
   std::int64_t depth_ = 0;
 };
 
-}  // namespace lauter::load
+}  // namespace lauter::tables

@@ -1,4 +1,4 @@
-#include "load/conversion.h"
+#include "tables/conversion.h"
 
 #include <fmt/format.h>
 
@@ -8,10 +8,10 @@
 #include "base/datetime/calendar.h"
 #include "base/json.h"
 #include "base/text.h"
-#include "load/json_text.h"
+#include "tables/json_text.h"
 #include "warehouse/dialect.h"
 
-namespace lauter::load {
+namespace lauter::tables {
 namespace {
 
 using warehouse::DataType;
@@ -116,4 +116,4 @@ std::string iso_text(const ParsedTime& time) {
                      time.offset_seconds ? format_offset(*time.offset_seconds, ":") : "");
 }
 
-}  // namespace lauter::load
+}  // namespace lauter::tables

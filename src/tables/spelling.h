@@ -5,7 +5,7 @@
 #include <string_view>
 #include <vector>
 
-namespace lauter::load {
+namespace lauter::tables {
 
 /// How a file writes dates and numbers, where its options say that it differs from ISO and JSON.
 struct Spelling {
@@ -23,8 +23,8 @@ struct Spelling {
   bool has_foreign_point(std::string_view text) const;
 };
 
-/// Says why `text` may be meant as a date, a time, a number or NULL, as the end of a sentence; or is empty.
-/// It `follows_values` if those above it in its column are numbers or dates.
+/// Says why `text` may be meant as a date, a time, a number or NULL, as the words that follow it in a
+/// sentence; or is empty. It `follows_values` if those above it in its column are numbers or dates.
 std::string doubt_about(std::string_view text, bool may_be_number, bool follows_values);
 
-}  // namespace lauter::load
+}  // namespace lauter::tables

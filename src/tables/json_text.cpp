@@ -1,4 +1,4 @@
-#include "load/json_text.h"
+#include "tables/json_text.h"
 
 #include <simdjson.h>
 
@@ -7,7 +7,7 @@
 #include "base/diagnostic.h"
 #include "base/text.h"
 
-namespace lauter::load {
+namespace lauter::tables {
 namespace {
 
 namespace ondemand = simdjson::ondemand;
@@ -150,4 +150,4 @@ std::optional<std::string_view> find_json(std::string_view text, const JsonPath&
   }
 }
 
-}  // namespace lauter::load
+}  // namespace lauter::tables

@@ -5,10 +5,10 @@
 #include <string>
 #include <string_view>
 
-#include "load/reading.h"
-#include "load/spelling.h"
+#include "tables/reading.h"
+#include "tables/spelling.h"
 
-namespace lauter::load {
+namespace lauter::tables {
 
 /// What all values of a column have in common, which decides its type.
 class Tally {
@@ -23,7 +23,9 @@ class Tally {
   bool is_empty() const { return kinds_ == 0; }
   bool has_nul() const { return has_nul_; }
   int scale() const { return scale_; }
-  /// What the first value that made the column text may be in another spelling; empty if nothing.
+  /// The first value that made the column text, if it is short.
+  const std::string& first_text() const { return first_text_; }
+  /// What that value may be in another spelling; empty if nothing.
   std::string doubt() const {
     return doubt_about(first_text_, first_text_form_ == Form::Bare, first_text_follows_values_);
   }
@@ -55,4 +57,4 @@ class Tally {
   bool has_nul_ = false;
 };
 
-}  // namespace lauter::load
+}  // namespace lauter::tables

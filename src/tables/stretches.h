@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-namespace lauter::load {
+namespace lauter::tables {
 
 /// Whole lines of a file, as offsets with the end excluded.
 struct Stretch {
@@ -15,4 +15,4 @@ struct Stretch {
 /// Cuts a plain file after line feeds, so that each core can read a stretch. A small file stays whole.
 std::vector<Stretch> stretches_of(const std::string& path);
 
-}  // namespace lauter::load
+}  // namespace lauter::tables

@@ -10,7 +10,7 @@
 
 // What a value is, going by its text. Engines' own casts round, cut and guess, so they judge nothing.
 
-namespace lauter::load {
+namespace lauter::tables {
 
 /// How the source wrote a value, which limits what it can be taken for.
 enum class Form : char {
@@ -67,4 +67,4 @@ std::optional<Moment> parse_moment(std::string_view text);
 
 Reading read_value(std::string_view text, Form form);
 
-}  // namespace lauter::load
+}  // namespace lauter::tables

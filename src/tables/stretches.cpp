@@ -1,4 +1,4 @@
-#include "load/stretches.h"
+#include "tables/stretches.h"
 
 #include <algorithm>
 
@@ -6,7 +6,7 @@
 #include "base/files.h"
 #include "base/parallel.h"
 
-namespace lauter::load {
+namespace lauter::tables {
 
 std::vector<Stretch> stretches_of(const std::string& path) {
   constexpr std::uint64_t least_bytes = 4 << 20;
@@ -26,4 +26,4 @@ std::vector<Stretch> stretches_of(const std::string& path) {
   return stretches;
 }
 
-}  // namespace lauter::load
+}  // namespace lauter::tables

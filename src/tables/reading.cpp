@@ -1,4 +1,4 @@
-#include "load/reading.h"
+#include "tables/reading.h"
 
 #include <algorithm>
 #include <array>
@@ -8,7 +8,7 @@
 
 #include "base/text.h"
 
-namespace lauter::load {
+namespace lauter::tables {
 namespace {
 
 using Kind = warehouse::DataType::Kind;
@@ -204,4 +204,4 @@ std::optional<Moment> parse_moment(std::string_view text) {
   return {form == Form::Literal ? Kind::Json : Kind::Text};
 }
 
-}  // namespace lauter::load
+}  // namespace lauter::tables

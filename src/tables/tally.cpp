@@ -1,9 +1,9 @@
-#include "load/tally.h"
+#include "tables/tally.h"
 
 #include <algorithm>
 #include <utility>
 
-namespace lauter::load {
+namespace lauter::tables {
 namespace {
 
 constexpr std::uint32_t bit_of(warehouse::DataType::Kind kind) { return 1U << std::to_underlying(kind); }
@@ -130,4 +130,4 @@ bool Tally::is_plain_for(const DataType& type) const {
   return is_plain_ && (type.is_number() || type.is_moment() || type.kind == Boolean) && widen(type) == type;
 }
 
-}  // namespace lauter::load
+}  // namespace lauter::tables

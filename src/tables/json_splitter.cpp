@@ -1,9 +1,9 @@
-#include "load/json_splitter.h"
+#include "tables/json_splitter.h"
 
 #include "base/diagnostic.h"
 #include "base/text.h"
 
-namespace lauter::load {
+namespace lauter::tables {
 
 void JsonSplitter::add(std::string_view piece) {
   constexpr std::size_t largest_record_bytes = std::size_t{256} << 20U;
@@ -67,4 +67,4 @@ void JsonSplitter::end_record() {
   record_.clear();
 }
 
-}  // namespace lauter::load
+}  // namespace lauter::tables

@@ -1,4 +1,4 @@
-#include "load/spelling.h"
+#include "tables/spelling.h"
 
 #include <fmt/format.h>
 
@@ -8,10 +8,9 @@
 #include "base/datetime/calendar.h"
 #include "base/diagnostic.h"
 #include "base/text.h"
-#include "load/columns.h"
-#include "load/conversion.h"
+#include "tables/conversion.h"
 
-namespace lauter::load {
+namespace lauter::tables {
 namespace {
 
 /// Nothing unless each separator has three digits after it.
@@ -88,30 +87,25 @@ std::string doubt_about(std::string_view text, bool may_be_number, bool follows_
     return Spelling{{}, point, thousands}.respell(text).has_value();
   };
   const auto doubt = [&](std::string_view kind, std::string_view options) {
-    return fmt::format(
-        "{} looks like a {}. Parse it in a model, or load a new table with {} among the options",
-        quoted_value(text), kind, options);
+    return fmt::format("looks like a {}. Parse it in a model, or load a new table with {} among the options",
+                       kind, options);
   };
   if (is_date(text)) return doubt("date", "`dateformat`");
   if (text.contains(':') && is_date(text.substr(0, text.find(' '))))
     return doubt("time", "`timestampformat`");
   if (!may_be_number || text.empty()) return {};
   if ((text.contains(',') && (is_number(",", ".") || is_number(".", ","))) ||
-      read_value(text, Form::Bare).kind == DataType::Kind::Decimal)
+      read_value(text, Form::Bare).kind == warehouse::DataType::Kind::Decimal)
     return doubt("number", "`decimal_separator` and `thousands`");
-  if (read_value(trim(text), Form::Bare).kind != DataType::Kind::Text && !trim(text).empty())
-    return fmt::format("{} is text only for the spaces around it. Declare the column's `data_type`",
-                       quoted_value(text));
+  if (read_value(trim(text), Form::Bare).kind != warehouse::DataType::Kind::Text && !trim(text).empty())
+    return "is text only for the spaces around it. Declare the column's `data_type`";
   if (const auto number = parse_number(without_trimmings(text));
       number && number->is_strict && !parse_number(text))
-    return fmt::format("{} looks like a number with a sign, a unit or spaces. Parse it in a model",
-                       quoted_value(text));
+    return "looks like a number with a sign, a unit or spaces. Parse it in a model";
   if (follows_values && std::ranges::none_of(text, is_ascii_digit)) {
-    return fmt::format(
-        "{} stands below numbers or dates. Set `nullstr` if it means no value, or take out a row of totals",
-        quoted_value(text));
+    return "stands below numbers or dates. Set `nullstr` if it means no value, or take out a row of totals";
   }
   return {};
 }
 
-}  // namespace lauter::load
+}  // namespace lauter::tables

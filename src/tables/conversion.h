@@ -4,9 +4,9 @@
 #include <string>
 #include <string_view>
 
-#include "load/reading.h"
+#include "tables/reading.h"
 
-namespace lauter::load {
+namespace lauter::tables {
 
 /// Text that every engine reads as this very value of `type`; nothing if the type cannot hold the value.
 /// A blank becomes NULL, unless the type is text. The result points into `text` or `room`.
@@ -16,4 +16,4 @@ std::optional<std::string_view> convert(std::string_view text, Form form, const 
 /// "2024-01-02 03:04:05.000000", with the offset if it has one.
 std::string iso_text(const ParsedTime& time);
 
-}  // namespace lauter::load
+}  // namespace lauter::tables

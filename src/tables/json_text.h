@@ -7,12 +7,14 @@
 #include <string_view>
 #include <vector>
 
-#include "load/reading.h"
-#include "load/settings.h"
+#include "tables/reading.h"
 
 // JSON, read so that every number keeps its digits.
 
-namespace lauter::load {
+namespace lauter::tables {
+
+/// The keys that lead to a value.
+using JsonPath = std::vector<std::string>;
 
 struct JsonField {
   std::string_view name;
@@ -43,4 +45,4 @@ bool has_nul_escape(std::string_view text);
 /// "invalid-json" if the document is not well formed.
 std::optional<std::string_view> find_json(std::string_view document, const JsonPath& path);
 
-}  // namespace lauter::load
+}  // namespace lauter::tables
