@@ -74,3 +74,8 @@ create {{ what }} as (
 {% macro duckdb__apply_grants(relation, grant_config, should_revoke=True) -%}
   {%- if grant_config %}{% do adapter.warn_once('DuckDB has no users, so `grants` has no effect') %}{% endif -%}
 {%- endmacro %}
+
+{% macro duckdb__lauter_search_path(output) %}
+  {% set path = output.settings.get('search_path') or output.settings.get('schema') or '' %}
+  {{ return((path.replace('"', '').split(',') | map('trim') | select | list) + ['main']) }}
+{% endmacro %}

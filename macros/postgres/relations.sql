@@ -97,3 +97,11 @@ insert into {{ relation.render() }} ({{ adapter.dispatch('get_column_names', 'db
 {% macro postgres__make_temp_relation(base_relation, suffix) %}
   {{ return(postgres__make_relation_with_suffix(base_relation, suffix, true).replace_path(database=none, schema=none)) }}
 {% endmacro %}
+
+{# The server may give a role or a database its own path, which it tells only to a session of that role. #}
+{% macro postgres__lauter_search_path(output) %}
+  {% set user = output.role or output.user %}
+  {% set is_like_ours = user == (target.role or target.user) and not target.search_path %}
+  {% set path = output.search_path or (run_query('show search_path').rows[0][0] if is_like_ours else '$user, public') %}
+  {{ return(path.replace('"', '').replace('$user', user).split(',') | map('trim') | list) }}
+{% endmacro %}

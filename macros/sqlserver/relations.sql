@@ -123,3 +123,5 @@ insert into {{ relation.render() }} with (tablock) ({{ adapter.dispatch('get_col
     {% do exceptions.lauter_warn('UnsupportedProperty', 'unsupported', "lauter does not act on the flag `" ~ name ~ "`", hint) %}
   {% endfor %}
 {% endmacro %}
+
+{% macro sqlserver__lauter_search_path(output) %}{{ return(['dbo']) }}{% endmacro %}

@@ -22,6 +22,9 @@ struct ProcessSpec {
   std::string folder = {};
   /// Added to our own variables.
   Environment environment = {};
+  /// Whether it gets a process group of its own, all of which ends when it does, when we give up on it, and
+  /// when we are killed. Such a program cannot ask anything at the terminal.
+  bool ends_its_children = false;
 };
 
 struct ProcessResult {

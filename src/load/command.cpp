@@ -31,11 +31,12 @@ void run_program(Workspace& work, const ProcessSpec& spec, const PieceSink& on_o
 }
 
 Parts read_command(Workspace& work, const CommandSource& source, const Cursor& cursor) {
-  Placeholders placeholders{.cursor = cursor.start({})};
-  ProcessSpec spec{.arguments = {}, .folder = work.root};
-  for (const Value& argument : source.arguments) spec.arguments.push_back(placeholders.fill(argument));
+  Placeholders placeholders{.places = work.settings.places, .cursor = cursor.start({})};
+  ProcessSpec spec{.arguments = {}, .folder = work.root, .ends_its_children = true};
+  for (const Value& argument : source.arguments)
+    spec.arguments.push_back(placeholders.fill(argument, "from.command"));
   for (const auto& [name, value] : source.environment)
-    spec.environment.emplace_back(name, placeholders.fill(value));
+    spec.environment.emplace_back(name, placeholders.fill(value, "from.env." + name));
   if (placeholders.cursor || get_env("LAUTER_CURSOR"))
     spec.environment.emplace_back("LAUTER_CURSOR", placeholders.cursor.value_or(""));
 

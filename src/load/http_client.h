@@ -21,6 +21,7 @@ class HttpClient {
 
  private:
   HttpResponse get_patiently(const HttpRequest& request);
+  Error refusal(const HttpRequest& request, int status, std::string_view problem) const;
   void pause(double seconds) const;
 
   Workspace& work_;

@@ -31,7 +31,10 @@ void read_paging(Section paging, HttpSource& source) {
   if (read.parameter.empty())
     read.parameter = read.kind == Offset ? "offset" : read.kind == Page ? "page" : "cursor";
   read.more = paging.json_path("more|has_more");
-  read.total = paging.json_path("total|total_path|total_pages");
+  read.total = paging.json_path("total|total_path|total_pages|total_records");
+  read.counts_pages = paging.has("total_pages") || (read.kind == Page && !paging.has("total_records"));
+  read.is_next_optional = paging.flag("optional");
+  read.most_empty_pages = paging.count("empty_pages").value_or(read.most_empty_pages);
   read.start = paging.count("start|first").value_or(read.kind == Page ? 1 : 0);
   // `limit` may be the size, or the name of its parameter.
   const bool limit_is_name = paging.get("limit").is_string();
@@ -67,6 +70,7 @@ HttpSource read_http_settings(Section http) {
   if (const auto retries = http.count("retries|max_retries")) source.tries = *retries + 1;
   source.tries = http.count("tries|max_tries|attempts|max_attempts").value_or(source.tries);
   source.timeout_seconds = http.count("timeout").value_or(source.timeout_seconds);
+  source.longest_wait_seconds = http.count("max_wait").value_or(source.longest_wait_seconds);
 
   constexpr std::string_view list = "for_each|foreach|each|items";
   source.items = http.texts(list);

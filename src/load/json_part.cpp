@@ -69,7 +69,9 @@ std::int64_t JsonPart::add_document(std::string_view document, const JsonPath& p
   }
   if (*records == "null") {
     // Some services write an empty list so, and others an answer that failed.
-    if (!tells_of_error(document) && (rows > 0 || work_.settings.mode != Mode::Replace)) return 0;
+    if (!tells_of_error(document) &&
+        (rows > 0 || work_.settings.mode != Mode::Replace || work_.settings.allows_empty))
+      return 0;
     throw Error("no-records", fmt::format("{} has null at '{}', and not a list", name, join(path, ".")))
         .hint("the source may have failed; nothing was loaded");
   }

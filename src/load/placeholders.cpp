@@ -36,7 +36,7 @@ bool mentions(const Value& value, std::string_view name) {
 
 bool holds_secret(const Value& value) { return template_text(value).contains("{env:"); }
 
-std::string Placeholders::fill(const Value& value, bool is_url) {
+std::string Placeholders::fill(const Value& value, std::string_view setting, bool is_url) {
   const std::string text = template_text(value);
   std::string filled;
   for (std::size_t at = 0; at < text.size(); ++at) {
@@ -47,7 +47,7 @@ std::string Placeholders::fill(const Value& value, bool is_url) {
       filled += text[at];
       continue;
     }
-    const std::string part = is_secret        ? secret(trim(name.substr(4)))
+    const std::string part = is_secret        ? secret(trim(name.substr(4)), setting)
                              : name == "item" ? item
                                               : cursor.value_or("");
     const std::size_t scheme = filled.find("://");
@@ -60,10 +60,11 @@ std::string Placeholders::fill(const Value& value, bool is_url) {
   return filled;
 }
 
-std::string Placeholders::secret(std::string_view variable) {
+std::string Placeholders::secret(std::string_view variable, std::string_view setting) {
   const std::optional<std::string> value = get_env(variable);
   if (!value) {
     throw Error("missing-secret", fmt::format("the variable {} is not set", variable))
+        .at(places.of(setting))
         .hint("set it in the environment, or in the project's .env");
   }
   for (const std::string& form : {*value, url_encode(*value)}) {

@@ -82,6 +82,7 @@ NamedTexts Section::named_texts(std::string_view key) {
   const Section entries = section(key);
   NamedTexts all;
   for (const auto& [name, value] : entries.mapping_.entries()) {
+    entries.note(name.str(), entries.keys_to(name.str()));
     for (const Value& item : value.is_sequence() ? value.items() : std::span(&value, 1)) {
       if (item.is_none()) continue;
       if (!is_template(item))

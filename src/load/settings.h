@@ -50,6 +50,11 @@ struct Paging {
   /// Where a page says whether more follow, or how many records or pages there are.
   std::optional<JsonPath> more;
   std::optional<JsonPath> total;
+  bool counts_pages = false;
+  /// Whether the user has said that a last page lacks `next`, so that its name is beyond doubt.
+  bool is_next_optional = false;
+  /// How many empty pages may follow each other and still lead on.
+  std::int64_t most_empty_pages = 100;
   std::string parameter;
   std::int64_t start = 0;
 };
@@ -67,6 +72,7 @@ struct HttpSource {
   Paging paging;
   std::int64_t tries = 6;
   std::int64_t timeout_seconds = 60;
+  std::int64_t longest_wait_seconds = 900;
 };
 
 struct CommandSource {

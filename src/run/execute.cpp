@@ -12,6 +12,7 @@
 #include "run/microbatch.h"
 #include "run/preview.h"
 #include "run/unit_test.h"
+#include "run/unloaded_sources.h"
 #include "run/worker_pool.h"
 
 namespace lauter::run {
@@ -37,6 +38,7 @@ class Execution {
     if (was_cut_short) return Verdict::Stop;
     result.thread_id = context::thread_name();
     Verdict verdict = judge(result);
+    unloaded_sources_.explain(result);
     bool awaits_publishing = audit_ && audit_->has_candidate(node) && result.status == Status::Success;
     awaits_publishing ? audit_->keep(std::move(result)) : record(std::move(result));
     return verdict;
@@ -116,6 +118,7 @@ class Execution {
 
   Run& run_;
   Audit* audit_ = run_.audit();
+  UnloadedSources unloaded_sources_{run_};
   const Work& work_;
   project::Progress& progress_;
   std::shared_mutex turn_;

@@ -6,6 +6,7 @@
 #include "base/text.h"
 #include "context/adapter/relation_value.h"
 #include "context/secrets.h"
+#include "load/blame.h"
 #include "parse/profiles.h"
 
 namespace lauter::run {
@@ -56,7 +57,7 @@ void Loader::load(Task& task) {
           .hint("remove one of the two settings");
     }
     const load::Settings settings = load::read_settings(source).value();
-    const load::Outcome outcome = load::load_table({
+    const load::Request request{
         .settings = settings,
         .table = table,
         .connection = task.session.connection(),
@@ -66,17 +67,31 @@ void Loader::load(Task& task) {
         .work_folder = join_path(join_path(project.root().root, project.target_path), "load"),
         .reloads = run_.options().flag("reload"),
         .takes_over = run_.options().flag("take_over"),
-        .connect = std::bind_front(&Loader::connect, this),
+        .connect =
+            [&](const std::string& output) {
+              try {
+                return connect(output);
+              } catch (Error& error) {
+                // An output that is missing is a fault here, and not of profiles.yml.
+                if (error.diagnostic().code == "unknown-target") error.diagnostic().span = {};
+                throw error.at(settings.places.of("from.sql.connection"));
+              }
+            },
         .is_stopping = [&] { return run_.is_stopping(); },
         .on_progress = std::bind_front(&project::Progress::rows_moved, &progress_, std::cref(source)),
         .log =
             [&](std::string_view step) {
               invocation.events.debug("LoadStep", fmt::format("On {}: {}", source.unique_id, step));
             },
-    });
+    };
+    try {
+      report_load(task, load::load_table(request));
+    } catch (Error& error) {
+      load::blame_setting(error, settings);
+      throw;
+    }
     table.type = "table";
     run_.warehouse().relations.add(table);
-    report_load(task, outcome);
   });
 }
 

@@ -1,6 +1,11 @@
 import itertools
 import json
 import sys
+import threading
+import time
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from types import SimpleNamespace
+from urllib.parse import parse_qsl, urlsplit
 
 import duckdb
 import pytest
@@ -137,3 +142,42 @@ def project(tmp_path, new_warehouse, request):
 def local(tmp_path, new_warehouse):
     """An empty project on DuckDB, for what does not depend on the engine."""
     return LoadProject(tmp_path / "project", new_warehouse("duckdb"))
+
+
+@pytest.fixture
+def serve():
+    """Starts a server. `answer` gives a body, or a status, headers and a body, or None to hang up."""
+    servers = []
+
+    def start(answer):
+        requests = []
+
+        class Handler(BaseHTTPRequestHandler):
+            def do_GET(self):
+                url = urlsplit(self.path)
+                query = dict(parse_qsl(url.query))
+                requests.append(
+                    SimpleNamespace(path=url.path, query=query, headers=self.headers, at=time.monotonic())
+                )
+                reply = answer(requests[-1])
+                if reply is None:
+                    return
+                status, headers, body = reply if isinstance(reply, tuple) else (200, {}, reply)
+                data = (body if isinstance(body, str) else json.dumps(body)).encode()
+                self.send_response(status)
+                for name, value in ({"Content-Length": len(data)} | headers).items():
+                    self.send_header(name, str(value))
+                self.end_headers()
+                self.wfile.write(data)
+
+            def log_message(self, *_):
+                pass
+
+        servers.append(ThreadingHTTPServer(("127.0.0.1", 0), Handler))
+        threading.Thread(target=servers[-1].serve_forever, args=[0.01], daemon=True).start()
+        return SimpleNamespace(url=f"http://127.0.0.1:{servers[-1].server_port}", requests=requests)
+
+    yield start
+    for server in servers:
+        server.shutdown()
+        server.server_close()

@@ -1,56 +1,12 @@
 """Rows from a service, which each test plays on loopback."""
 
-import json
-import threading
 import time
-from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
-from types import SimpleNamespace
-from urllib.parse import parse_qsl, urlsplit
 
 import pytest
 
 RECORDS = [{"id": number} for number in range(5)]
 IDS = ["0", "1", "2", "3", "4"]
 TOKEN = "s3cret/+key"
-
-
-@pytest.fixture
-def serve():
-    """Starts a server. `answer` gives a body, or a status, headers and a body, or None to hang up."""
-    servers = []
-
-    def start(answer):
-        requests = []
-
-        class Handler(BaseHTTPRequestHandler):
-            def do_GET(self):
-                url = urlsplit(self.path)
-                query = dict(parse_qsl(url.query))
-                requests.append(
-                    SimpleNamespace(path=url.path, query=query, headers=self.headers, at=time.monotonic())
-                )
-                reply = answer(requests[-1])
-                if reply is None:
-                    return
-                status, headers, body = reply if isinstance(reply, tuple) else (200, {}, reply)
-                data = (body if isinstance(body, str) else json.dumps(body)).encode()
-                self.send_response(status)
-                for name, value in ({"Content-Length": len(data)} | headers).items():
-                    self.send_header(name, str(value))
-                self.end_headers()
-                self.wfile.write(data)
-
-            def log_message(self, *_):
-                pass
-
-        servers.append(ThreadingHTTPServer(("127.0.0.1", 0), Handler))
-        threading.Thread(target=servers[-1].serve_forever, args=[0.01], daemon=True).start()
-        return SimpleNamespace(url=f"http://127.0.0.1:{servers[-1].server_port}", requests=requests)
-
-    yield start
-    for server in servers:
-        server.shutdown()
-        server.server_close()
 
 
 def paged(request):
@@ -124,7 +80,8 @@ def test_it_backs_off_and_tries_again(local, serve):
         ((429, {"Retry-After": "Fri, 01 Jan 2100 00:00:00 GMT"}, ""), 1, "asks for a wait"),
         ((404, {}, ""), 1, "status 404"),
         ("<html>", 1, "not valid JSON"),
-        ({"error": "quota"}, 1, "nothing at 'rows'"),
+        ({"error": "quota"}, 1, "the error quota"),
+        ({"message": "quota"}, 1, "nothing at 'rows'"),
         ({"rows": RECORDS}, 1, "repeat after page 2"),
     ],
 )
@@ -176,22 +133,8 @@ def test_null_records_beside_an_error_keep_the_old_rows(local, serve, second):
     local.source({"http": {"url": server.url, "records": "data", "paging": {"page": "page"}}}, mode="replace")
     local.load()
     pages |= {"2": failed} if second else {"1": {"data": None}}
-    assert "has null at 'data'" in local.refusal()
+    assert ("try later" if second else "has null at 'data'") in local.refusal()
     assert local.rows("id") == IDS
-
-
-@pytest.mark.parametrize(
-    ("paging", "warns"),
-    [
-        ({"next": "link.next"}, True),
-        ({"page": "page", "more": "hasMore"}, True),
-        ({"next": "links.next"}, False),
-    ],
-)
-def test_a_paging_key_that_the_first_page_lacks_gets_a_warning(local, serve, paging, warns):
-    server = serve(lambda _: {"data": RECORDS, "has_more": False, "links": {"next": None}})
-    local.source({"http": {"url": server.url, "records": "data", "paging": paging}})
-    assert ("taken for the only one" in local.load().stdout) == warns
 
 
 @pytest.mark.parametrize("written", ["open+sesame%2f1", "open%20sesame/1"])
@@ -202,3 +145,70 @@ def test_a_secret_in_any_encoding_goes_to_no_other_host(local, serve, written):
     local.source({"http": http})
     assert "with a secret in the address" in local.refusal(env={"KEY": "open sesame/1"})
     assert other.requests == []
+
+
+@pytest.mark.parametrize(
+    "error", [{"error": "busy"}, {"errors": [{"code": 7}]}, {"error": True}, {"error": 5}]
+)
+def test_an_answer_with_an_error_is_a_failure_beside_any_records(local, serve, error):
+    service = serve(lambda _: {"rows": RECORDS} | error)
+    local.source({"http": {"url": service.url, "records": "rows"}})
+    assert "status 200 and the error" in local.refusal()
+    assert local.types() == {}
+
+
+@pytest.mark.parametrize("none", [None, False, 0, "", [], {}])
+def test_an_answer_may_say_that_it_has_no_error(local, serve, none):
+    service = serve(lambda _: {"rows": [{"id": 1, "error": "data"}], "error": none, "errors": none})
+    local.source({"http": {"url": service.url, "records": "rows"}}).load()
+    assert local.rows("id") == ["1"]
+
+
+def test_the_records_may_be_called_errors(local, serve):
+    local.source({"http": {"url": serve(lambda _: {"errors": RECORDS}).url, "records": "errors"}}).load()
+    assert local.rows("id") == IDS
+
+
+def test_an_error_that_echoes_a_secret_does_not_show_it(local, serve):
+    service = serve(lambda _: (401, {}, '{"error": "no such key: s3cret\\/+key"}'))
+    local.source({"http": {"url": service.url, "params": {"key": "{env: TOKEN}"}}})
+    message = local.refusal(env={"TOKEN": TOKEN})
+    assert "no such key" in message and "s3cret" not in message
+
+
+@pytest.mark.parametrize(
+    "limit",
+    [
+        (403, {"Retry-After": 0}, ""),
+        (403, {"X-RateLimit-Remaining": 0, "X-RateLimit-Reset": 0}, ""),
+        (403, {}, {"message": "API rate limit exceeded"}),
+        (200, {"Retry-After": 0}, {"error": "ratelimited"}),
+    ],
+)
+def test_a_rate_limit_is_waited_for(local, serve, limit):
+    replies = [limit, RECORDS]
+    local.source({"http": {"url": serve(lambda _: replies.pop(0)).url}}).load()
+    assert local.rows("id") == IDS
+
+
+def test_no_request_comes_before_the_limit_is_reset(local, serve):
+    reset = int(time.time()) + 2
+    limit = (403, {"X-RateLimit-Remaining": 0, "X-RateLimit-Reset": reset}, "")
+    service = serve(lambda _: limit if time.time() < reset else RECORDS)
+    local.source({"http": {"url": service.url, "tries": 2}}).load()
+    assert local.rows("id") == IDS
+
+
+@pytest.mark.parametrize(
+    ("reply", "message"),
+    [
+        ((403, {"X-RateLimit-Remaining": 59}, {"message": "Forbidden"}), "check the credentials"),
+        ((403, {"X-RateLimit-Remaining": 0, "X-RateLimit-Reset": 4e9}, ""), "max_wait"),
+        ((403, {}, {"message": "You have hit a secondary rate limit"}), "a wait of 60 seconds"),
+    ],
+)
+def test_a_refusal_that_waiting_cannot_mend_is_not_repeated(local, serve, reply, message):
+    service = serve(lambda _: reply)
+    local.source({"http": {"url": service.url, "max_wait": 30}})
+    assert message in local.refusal()
+    assert len(service.requests) == 1
