@@ -9,6 +9,7 @@
 #include <cerrno>
 #include <memory>
 #include <system_error>
+#include <utility>
 
 #include "base/diagnostic.h"
 
@@ -75,12 +76,24 @@ std::string file_stamp(const std::string& path) {
 }
 
 std::string file_digest(const std::string& path) {
+  constexpr std::uint64_t whole[] = {INT64_MAX};
+  return digests_of_starts(path, whole).front();
+}
+
+std::vector<std::string> digests_of_starts(const std::string& path, std::span<const std::uint64_t> lengths) {
   const std::unique_ptr<XXH3_state_t, decltype(&XXH3_freeState)> state(XXH3_createState(), XXH3_freeState);
   XXH3_128bits_reset(state.get());
-  read_pieces(path,
-              [&](std::string_view piece) { XXH3_128bits_update(state.get(), piece.data(), piece.size()); });
-  const XXH128_hash_t digest = XXH3_128bits_digest(state.get());
-  return fmt::format("{:016x}{:016x}", digest.high64, digest.low64);
+  const auto add = [&](std::string_view piece) {
+    XXH3_128bits_update(state.get(), piece.data(), piece.size());
+  };
+  std::vector<std::string> digests;
+  std::uint64_t done = 0;
+  for (const std::uint64_t length : lengths) {
+    read_pieces(path, add, std::exchange(done, length), length);
+    const XXH128_hash_t digest = XXH3_128bits_digest(state.get());
+    digests.push_back(fmt::format("{:016x}{:016x}", digest.high64, digest.low64));
+  }
+  return digests;
 }
 
 }  // namespace lauter

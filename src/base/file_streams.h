@@ -2,8 +2,10 @@
 
 #include <cstdint>
 #include <functional>
+#include <span>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "base/descriptor.h"
 
@@ -48,5 +50,7 @@ std::string read_file_start(const std::string& path, std::size_t bytes);
 std::string file_stamp(const std::string& path);
 /// A quick digest of the content, which is not meant to resist attack.
 std::string file_digest(const std::string& path);
+/// What file_digest() would give if the file ended after each of these lengths, which must not descend.
+std::vector<std::string> digests_of_starts(const std::string& path, std::span<const std::uint64_t> lengths);
 
 }  // namespace lauter

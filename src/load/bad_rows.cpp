@@ -23,7 +23,7 @@ void BadRows::add(const Place& place, std::string_view reason, std::string_view 
   const std::string cells[] = {printable(context::scrub_secrets(place.origin)), std::to_string(place.number),
                                printable(context::scrub_secrets(reason)),
                                printable(context::scrub_secrets(text))};
-  file_->add({{cells[0], cells[1], cells[2], cells[3]}});
+  file_->add({{cells[0], cells[1], cells[2], cells[3], file_number_}});
 }
 
 void BadRows::prepare(const Target& target) const {
@@ -38,10 +38,17 @@ void BadRows::prepare(const Target& target) const {
 
 void BadRows::write(const Target& target, const State& load) {
   if (!file_) return;
-  target.bulk->write({side_table(target).render() + " (file, line, reason, content, _loaded_at, _load_id)",
-                      fmt::format("select *, {}, {} from {}", timestamp_literal(load.loaded_at),
-                                  warehouse::string_literal(load.load_id), file_->finish(4)),
-                      scratch_.bulk(), [](std::int64_t) {}});
+  target.bulk->write(
+      {side_table(target).render() + " (file, line, reason, content, _loaded_at, _load_id)",
+       fmt::format("select c0, c1, c2, c3, {}, {} + c4::bigint from {}", timestamp_literal(load.loaded_at),
+                   load_id_literal(load.load_id), file_->finish(5)),
+       scratch_.bulk(), [](std::int64_t) {}});
+}
+
+void BadRows::forget(const Target& target, const State& load, std::span<const FileRows> files) {
+  if (files.empty() || target.connection.columns_of(side_table(target)).empty()) return;
+  target.run(fmt::format("delete from {} where {}", side_table(target).render(),
+                         RowIds{load.first_load_id, load.load_id}.is_from_files("_load_id", files)));
 }
 
 }  // namespace lauter::load

@@ -15,8 +15,7 @@ namespace {
 std::size_t required_column(const Columns& columns, const Target& target, const Parts& parts,
                             std::string_view name, std::string_view role) {
   const std::size_t at = find_column(columns, target, name);
-  const bool is_incoming = at != nowhere && std::ranges::any_of(columns[at].positions,
-                                                                [](std::size_t in) { return in != nowhere; });
+  const bool is_incoming = at != nowhere && columns[at].is_incoming();
   const auto filled = std::ranges::find_if(parts, [](const auto& part) { return part->rows > 0; });
   if (is_incoming || filled == parts.end() || (at != nowhere && columns[at].stored)) return at;
   std::vector<std::string> names;
@@ -47,16 +46,21 @@ class Sifter {
         batch_(batch),
         holds_nul_(target.bulk->holds_nul()),
         file_(work.scratch.new_file()),
-        cells_(columns.size() + 1),
+        cells_(columns.size() + 2),
         rooms_(columns.size()),
         respelled_(columns.size()) {}
 
   void sift(Part& part, std::size_t nth) {
     if (batch_.cursor != nowhere) cursor_.enter(part.item);
     std::int64_t rows = 0;
+    work_.enter_file(part.file_number);
+    const std::string file_number = std::to_string(part.file_number);
+    cells_[columns_.size()] = file_number;
     part.scan([&](const Row& row) {
-      ++rows;
-      add(part, nth, row);
+      const bool is_known = ++rows <= part.known_rows;
+      if (is_known && part.skips_known_rows) return;
+      const std::string fault = add(part, nth, row);
+      if (!fault.empty() && !is_known) work_.reject(row.place, fault, as_json(part, row));
     });
     if (rows == part.rows) return;
     throw Error("rows-lost", fmt::format("{} gave {} rows, and then {}", part.origin, part.rows, rows))
@@ -66,18 +70,17 @@ class Sifter {
   void finish() {
     if (file_.rows() == 0) return;
     Batch::Piece& piece = batch_.pieces.emplace_back();
-    for (const Column& column : columns_) {
-      const std::string cell = fmt::format("c{}", piece.values.size());
-      piece.values.push_back(column.type.kind == DataType::Kind::Binary ? fmt::format("unhex({})", cell)
-                                                                        : cell);
-    }
-    piece.order = fmt::format("c{}", columns_.size());
+    for (const Column& column : columns_)
+      piece.values.push_back(sifted_value(piece.values.size(), column.type));
+    piece.file_number = fmt::format("c{}::bigint", columns_.size());
+    piece.order = fmt::format("c{}", columns_.size() + 1);
     piece.from = file_.finish(cells_.size());
     batch_.rows += file_.rows();
   }
 
  private:
-  void add(const Part& part, std::size_t nth, const Row& row) {
+  /// Returns what is wrong with the row, if anything.
+  std::string add(const Part& part, std::size_t nth, const Row& row) {
     // The cursor comes first: a row before its start has been judged by an earlier load.
     const std::size_t cursor = batch_.cursor;
     std::string fault = cursor == nowhere ? "" : fill(cursor, part, columns_[cursor].positions[nth], row);
@@ -88,7 +91,7 @@ class Sifter {
       const std::optional<bool> is_new = cursor_.admits(mark);
       if (is_new == false) {
         ++batch_.older_rows;
-        return;
+        return {};
       }
       if (!is_new) {
         fault = fmt::format("its cursor '{}' is {}, where a number or an ISO time like the others is needed",
@@ -102,11 +105,12 @@ class Sifter {
       if (fault.empty() && is_null(cells_[at]))
         fault = fmt::format("its key '{}' is NULL", columns_[at].name);
     }
-    if (!fault.empty()) return work_.reject(row.place, fault, as_json(part, row));
+    if (!fault.empty()) return fault;
     if (!mark.empty()) cursor_.advance(mark);
     const fmt::format_int order(file_.rows());
     cells_.back() = {order.data(), order.size()};
     file_.add(cells_);
+    return {};
   }
 
   /// Returns what is wrong with the value, if anything.
@@ -155,13 +159,18 @@ class Sifter {
   Batch& batch_;
   bool holds_nul_;
   warehouse::RowFile file_;
-  /// A value for each column, and then the row's number.
+  /// A value for each column, and then the numbers of the file and the row.
   std::vector<std::string_view> cells_;
   std::vector<std::string> rooms_;
   std::vector<std::optional<std::string>> respelled_;
 };
 
 }  // namespace
+
+std::string sifted_value(std::size_t position, const DataType& type) {
+  return type.kind == DataType::Kind::Binary ? fmt::format("unhex(c{})", position)
+                                             : fmt::format("c{}", position);
+}
 
 Batch make_batch(Workspace& work, const Target& target, const Parts& parts, const Columns& columns,
                  Cursor& cursor) {
@@ -175,9 +184,9 @@ Batch make_batch(Workspace& work, const Target& target, const Parts& parts, cons
   Sifter sifter(work, target, columns, cursor, batch);
   for (std::size_t nth = 0; nth < parts.size(); ++nth) {
     Part& part = *parts[nth];
-    if (part.rows == 0) continue;
-    Batch::Piece piece{{}, part.from};
-    bool is_direct = !part.from.empty() && settings.key.empty() && !settings.cursor;
+    if (part.rows == 0 || (part.skips_known_rows && part.known_rows == part.rows)) continue;
+    Batch::Piece piece{{}, part.from, std::to_string(part.file_number)};
+    bool is_direct = !part.from.empty() && settings.key.empty() && !settings.cursor && part.known_rows == 0;
     for (const Column& column : columns) {
       const std::size_t at = column.positions[nth];
       piece.values.push_back(at == nowhere ? "null::varchar" : part.columns[at].sql);

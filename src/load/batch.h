@@ -14,6 +14,8 @@ struct Batch {
     /// SQL of the scratch database: a value for each column, and what follows `from`.
     std::vector<std::string> values;
     std::string from;
+    /// SQL for the number of each row's file.
+    std::string file_number = "0";
     /// SQL for a number that grows from row to row through the batch. Only with a key or a cursor.
     std::string order = {};
   };
@@ -26,6 +28,9 @@ struct Batch {
   std::vector<std::size_t> key;
   std::size_t cursor = nowhere;
 };
+
+/// SQL of the scratch database for the cell at `position` of a file of converted values.
+std::string sifted_value(std::size_t position, const DataType& type);
 
 /// Parts that need it go through a file, row by row: values are converted, bad rows rejected, and `cursor`
 /// is applied and moved on. The others are read from where they are.

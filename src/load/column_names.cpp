@@ -9,16 +9,17 @@
 namespace lauter::load {
 namespace {
 
-bool is_own_name(std::string_view name) {
-  return equals_ignoring_case(name, "_loaded_at") || equals_ignoring_case(name, "_load_id");
+bool is_own_name(std::string_view name, bool owns_deleted_at) {
+  return equals_ignoring_case(name, "_loaded_at") || equals_ignoring_case(name, "_load_id") ||
+         (owns_deleted_at && equals_ignoring_case(name, "_deleted_at"));
 }
 
 /// `_loaded_at` becomes `_source_loaded_at`, and that in turn gets one more `_source`.
-std::string whole_name(std::string_view incoming) {
+std::string whole_name(std::string_view incoming, bool owns_deleted_at) {
   constexpr std::string_view prefix = "_source";
   std::string_view end = incoming;
   while (to_lower(end).starts_with(prefix)) end.remove_prefix(prefix.size());
-  if (is_own_name(end)) return std::string(prefix).append(incoming);
+  if (is_own_name(end, owns_deleted_at)) return std::string(prefix).append(incoming);
   return incoming.empty() ? "_unnamed" : printable(incoming);
 }
 
@@ -28,6 +29,14 @@ std::string cut_name(const Target& target, const std::string& name) {
 }
 
 }  // namespace
+
+bool Column::is_incoming() const {
+  return std::ranges::any_of(positions, [](std::size_t at) { return at != nowhere; });
+}
+
+std::string name_in_table(const Target& target, std::string_view incoming, const State& state) {
+  return cut_name(target, whole_name(incoming, state.owns_deleted_at));
+}
 
 Columns match_columns(const Settings& settings, const Target& target, std::span<const TypedColumn> stored,
                       const Parts& parts, State& state) {
@@ -39,7 +48,7 @@ Columns match_columns(const Settings& settings, const Target& target, std::span<
     return columns[found->second];
   };
   for (const auto& [name, type] : stored) {
-    if (is_own_name(name)) continue;
+    if (is_own_name(name, state.owns_deleted_at)) continue;
     Column& column = column_named(name);
     if (column.stored) throw collision(target.table.render(), column.name, name);
     column.stored = type;
@@ -48,11 +57,9 @@ Columns match_columns(const Settings& settings, const Target& target, std::span<
   for (std::size_t nth = 0; nth < parts.size(); ++nth) {
     const Part& part = *parts[nth];
     for (std::size_t at = 0; at < part.columns.size(); ++at) {
-      const std::string name = whole_name(part.columns[at].name);
+      const std::string name = whole_name(part.columns[at].name, state.owns_deleted_at);
       Column& column = column_named(cut_name(target, name));
-      const bool is_met = column.stored || std::ranges::any_of(column.positions, [](std::size_t other) {
-                            return other != nowhere;
-                          });
+      const bool is_met = column.stored || column.is_incoming();
       if (name.size() > column.name.size() && !is_met) state.long_names[column.name] = name;
       const std::string& meant =
           state.long_names.contains(column.name) ? state.long_names[column.name] : column.name;
@@ -64,7 +71,7 @@ Columns match_columns(const Settings& settings, const Target& target, std::span<
   }
 
   for (const auto& [name, type] : settings.declared) {
-    if (is_own_name(name)) continue;
+    if (is_own_name(name, state.owns_deleted_at)) continue;
     Column& column = column_named(cut_name(target, name));
     if (name.size() > column.name.size()) state.long_names.try_emplace(column.name, name);
     column.declared = type;
@@ -73,7 +80,7 @@ Columns match_columns(const Settings& settings, const Target& target, std::span<
 }
 
 std::size_t find_column(const Columns& columns, const Target& target, std::string_view name) {
-  for (const std::string& wanted : {std::string(name), whole_name(name)}) {
+  for (const std::string& wanted : {std::string(name), whole_name(name, true)}) {
     for (std::size_t at = 0; at < columns.size(); ++at) {
       if (equals_ignoring_case(columns[at].name, cut_name(target, wanted))) return at;
     }

@@ -62,6 +62,15 @@ class TypeChooser {
     return false;
   }
 
+  /// Call after choose().
+  bool is_json_text() const {
+    using enum DataType::Kind;
+    if (target_.bulk->compares_json()) return false;
+    // On an engine with no type for JSON, such a column is found as text.
+    const bool may_be_json = column_.type.kind == Text && target_.type_name(Json) == target_.type_name(Text);
+    return column_.type.kind == Json || (may_be_json && tally().own_type().kind == Json);
+  }
+
  private:
   bool is_known(const DataType& type) const {
     return type.kind != DataType::Kind::Unknown && !target_.bulk->type_name(type).empty();
@@ -189,14 +198,14 @@ void choose_types(const Settings& settings, const Target& target, const Parts& p
   }
   std::set<std::string> untyped;
   for (Column& column : columns) {
-    const bool is_incoming =
-        std::ranges::any_of(column.positions, [](std::size_t at) { return at != nowhere; });
     bool was_untyped = column.stored && state.untyped.contains(column.name);
     // Someone else may have filled it.
-    if (was_untyped && (is_incoming || column.declared))
+    if (was_untyped && (column.is_incoming() || column.declared))
       was_untyped = !target.has_rows(
           fmt::format("{} where {} is not null", target.table.render(), target.quote(column.name)));
-    if (TypeChooser(settings, target, parts, column).choose(was_untyped)) untyped.insert(column.name);
+    TypeChooser chooser(settings, target, parts, column);
+    if (chooser.choose(was_untyped)) untyped.insert(column.name);
+    column.is_json_text = chooser.is_json_text();
   }
   state.untyped = std::move(untyped);
 }

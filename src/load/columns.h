@@ -25,15 +25,22 @@ struct Column {
   bool starts_afresh = false;
   /// Tally::doubt(), if the column becomes text in this load.
   std::string doubt = {};
+  /// Whether it gets JSON, which the engine will keep and compare as text.
+  bool is_json_text = false;
+
+  /// Whether any part has it.
+  bool is_incoming() const;
 };
 
-/// All but `_loaded_at` and `_load_id`.
+/// All but lauter's own, such as `_loaded_at`.
 using Columns = std::vector<Column>;
 
 /// Puts together, by name, the columns of the table, the parts and the declarations. Notes names that are cut
 /// short in `state`. Throws if two would collide.
 Columns match_columns(const Settings& settings, const Target& target, std::span<const TypedColumn> stored,
                       const Parts& parts, State& state);
+/// The name that an incoming column has in the table.
+std::string name_in_table(const Target& target, std::string_view incoming, const State& state);
 /// The position of a column that the settings name, such as a key; `nowhere` if there is none.
 std::size_t find_column(const Columns& columns, const Target& target, std::string_view name);
 

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cctype>
+#include <cmath>
 #include <cstdlib>
 
 #include "base/diagnostic.h"
@@ -44,6 +45,12 @@ std::optional<std::string> Cursor::start(const std::string& item) const {
       .hint("a date or a time takes a length such as `3 days`, and a number takes a number");
 }
 
+bool Cursor::is_before(std::string_view first, std::string_view second) {
+  const std::optional<Rank> lesser = rank(first);
+  const std::optional<Rank> greater = rank(second);
+  return lesser && greater && lesser->is_like(*greater) && *lesser < *greater;
+}
+
 void Cursor::enter(const std::string& item) {
   item_ = item;
   const std::optional<std::string> first = start(item);
@@ -63,22 +70,30 @@ std::optional<bool> Cursor::admits(std::string_view text) const {
 
 void Cursor::advance(std::string_view text) {
   std::optional<Rank> value = rank(text);
-  if (greatest_ && !(*greatest_ < *value)) return;
+  kind_ = value->kind;
+  // Rows that come until then would all be before such a cursor.
+  if (kind_ == Kind::Time && value->amount > static_cast<long double>(now_)) {
+    has_met_far_future_ |= value->amount > static_cast<long double>(far_future());
+    return;
+  }
+  if (std::isinf(value->amount) || (greatest_ && !(*greatest_ < *value))) return;
   greatest_ = std::move(value);
   reached_[item_] = text;
 }
 
 std::optional<Cursor::Rank> Cursor::rank(std::string_view text) {
   if (const std::optional<Moment> time = parse_moment(text))
-    return Rank{Rank::Kind::Time, static_cast<long double>(time->moment())};
-  if (parse_number(text)) return Rank{Rank::Kind::Number, std::strtold(std::string(text).c_str(), nullptr)};
+    return Rank{Kind::Time, static_cast<long double>(time->moment())};
+  if (text == "infinity" || text == "-infinity")
+    return Rank{Kind::Time, text == "infinity" ? HUGE_VALL : -HUGE_VALL};
+  if (parse_number(text)) return Rank{Kind::Number, std::strtold(std::string(text).c_str(), nullptr)};
   // Codes of one length, such as ULIDs, sort as text. Dates in other spellings do not.
   const auto is_coded = [](unsigned char letter) {
     return std::isalnum(letter) != 0 || letter == '-' || letter == '_';
   };
   const bool may_be_date = !text.empty() && std::ranges::count(text, '-') == 2 && text.size() <= 11;
   if (text.empty() || may_be_date || !std::ranges::all_of(text, is_coded)) return std::nullopt;
-  return Rank{Rank::Kind::Code, 0, std::string(text)};
+  return Rank{Kind::Code, 0, std::string(text)};
 }
 
 }  // namespace lauter::load

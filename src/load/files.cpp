@@ -3,7 +3,6 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <set>
 
 #include "base/datetime/calendar.h"
 #include "base/decoding.h"
@@ -16,25 +15,6 @@ namespace {
 
 using warehouse::literal_pattern;
 using warehouse::string_literal;
-
-/// By their names in the project, in order.
-std::set<std::string> matching_files(Workspace& work, const FilesSource& source) {
-  std::set<std::string> names;
-  for (const std::string& pattern : source.patterns) {
-    if (pattern.contains("://")) {
-      throw Error("unsupported", "`files` reads only local files")
-          .hint("use `http`, or `sql` with a connection that can read that storage");
-    }
-    const std::string query =
-        fmt::format("select * from glob({})", string_literal(join_path(literal_pattern(work.root), pattern)));
-    for (const auto& row : work.scratch.connection().query({query}).rows) {
-      const std::string path = normal_path(row[0].str());
-      const bool is_hidden = file_name(path).starts_with('.') && !file_name(pattern).starts_with('.');
-      if (!is_hidden) names.insert(pattern.starts_with('/') ? path : relative_path(path, work.root));
-    }
-  }
-  return names;
-}
 
 FileFormat format_by_name(const std::string& name) {
   using enum FileFormat;
@@ -50,6 +30,15 @@ FileFormat format_by_name(const std::string& name) {
   }
   throw Error("unknown-format", fmt::format("the name of {} does not tell its format", name))
       .hint("narrow the pattern, or set `format` to csv, tsv, json, jsonl or parquet");
+}
+
+FileFormat format_of(const FilesSource& source, const std::string& name) {
+  return source.format == FileFormat::ByName ? format_by_name(name) : source.format;
+}
+
+Error unreadable_file(std::string_view name, const Error& cause) {
+  return Error("invalid-file", fmt::format("cannot read {}: {}", name, cause.what()))
+      .hint("check the file and the reader's options; nothing was loaded");
 }
 
 /// From the reader's directives to strptime()'s.
@@ -76,14 +65,9 @@ void read_text_options(InputFile& file) {
   file.spelling.thousands_separator = options.text("thousands");
   if (file.spelling.decimal_separator.empty() && file.spelling.thousands_separator == ".")
     file.spelling.decimal_separator = ",";
-  if (const Value column = options.get("filename"); column.truthy())
-    file.constants.emplace_back(column.string_or("filename"), file.name);
-  const bool is_partitioned = options.get("hive_partitioning").truthy();
-  for (const std::string_view folder : split(parent_path(file.name), '/')) {
-    const std::size_t equals = folder.find('=');
-    if (is_partitioned && equals != std::string_view::npos)
-      file.constants.emplace_back(folder.substr(0, equals), folder.substr(equals + 1));
-  }
+  // path_columns() carries these out.
+  options.get("filename");
+  options.get("hive_partitioning");
   // Every value is looked at, columns always go by name, and the first bytes tell of compression.
   for (const std::string_view key : {"sample_size", "auto_detect", "union_by_name", "compression"})
     options.get(key);
@@ -91,13 +75,7 @@ void read_text_options(InputFile& file) {
 }
 
 std::unique_ptr<Part> read_parquet_file(Workspace& work, const InputFile& file) {
-  std::string path = file.path;
-  if (is_compressed(path)) {
-    FileWriter copy(path = work.scratch.new_file());
-    read_decoded(file.path, {}, [&](std::string_view piece) { copy.write(piece); });
-    copy.close();
-  }
-  const std::string pattern = string_literal(literal_pattern(path));
+  const std::string pattern = string_literal(literal_pattern(file.path));
   Value options = file.options.deep_copy();
   // Left alone, the reader would also take columns from the folders above the project.
   if (!file.name.contains('=')) options.as_dict().set("hive_partitioning", false);
@@ -131,9 +109,13 @@ std::unique_ptr<Part> read_parquet_file(Workspace& work, const InputFile& file) 
   return part;
 }
 
-Parts read_one_file(Workspace& work, const FilesSource& source, const std::string& name) {
-  InputFile file{join_path(work.root, name), name, source.options, {}, {}, {}};
-  const FileFormat format = source.format == FileFormat::ByName ? format_by_name(name) : source.format;
+}  // namespace
+
+Parts read_one_file(Workspace& work, const FilesSource& source, const std::string& name,
+                    const std::string& path) {
+  InputFile file{path, name, source.options, {}, {}, path_columns(source, name)};
+  const FileFormat format = format_of(source, name);
+  if (is_compressed(path)) file.path = unpacked_copy(work, path, name);
   try {
     if (format == FileFormat::Parquet) return only(read_parquet_file(work, file));
     read_text_options(file);
@@ -142,38 +124,47 @@ Parts read_one_file(Workspace& work, const FilesSource& source, const std::strin
     return read_json_file(work, file, format, source.records);
   } catch (const Error& error) {
     if (error.diagnostic().code != "database-error" && error.diagnostic().code != "invalid-file") throw;
-    throw Error("invalid-file", fmt::format("cannot read {}: {}", name, error.what()))
-        .hint("check the file and the reader's options; nothing was loaded");
+    throw unreadable_file(name, error);
   }
 }
 
-}  // namespace
-
-Parts read_files(Workspace& work, const FilesSource& source, TakenFiles& taken) {
-  const std::set<std::string> names = matching_files(work, source);
-  if (names.empty() && taken.empty()) {
-    throw Error("no-files", fmt::format("no file matches '{}'", join(source.patterns, "' or '")))
-        .hint("paths are taken from the project's folder");
+std::vector<std::pair<std::string, std::string>> path_columns(const FilesSource& source,
+                                                              const std::string& name) {
+  std::vector<std::pair<std::string, std::string>> columns;
+  if (const Value& column = source.options.get("filename"); column.truthy())
+    columns.emplace_back(column.string_or("filename"), name);
+  // Parquet's reader takes partitions from folders unless it is told not to.
+  const Value& given = source.options.get("hive_partitioning");
+  const bool is_partitioned = given.is_missing()
+                                  ? name.contains('=') && format_of(source, name) == FileFormat::Parquet
+                                  : given.truthy();
+  for (const std::string_view folder : split(parent_path(name), '/')) {
+    const std::size_t equals = folder.find('=');
+    if (is_partitioned && equals != std::string_view::npos)
+      columns.emplace_back(folder.substr(0, equals), folder.substr(equals + 1));
   }
-  Parts parts;
-  for (const std::string& name : names) {
-    work.check_stop();
-    const std::string path = join_path(work.root, name);
-    TakenFile& known = taken[name];
-    if (const std::string stamp = file_stamp(path); std::exchange(known.stamp, stamp) == stamp) continue;
-    if (const std::string digest = file_digest(path); std::exchange(known.digest, digest) == digest) continue;
-    work.log("Reading " + name);
-    for (auto& part : read_one_file(work, source, name)) parts.push_back(std::move(part));
-  }
-  return parts;
+  return columns;
 }
 
-void check_files_unchanged(const Workspace& work, const Parts& parts, const TakenFiles& taken) {
-  for (const auto& part : parts) {
-    if (file_stamp(join_path(work.root, part->origin)) == taken.at(part->origin).stamp) continue;
-    throw Error("file-changed", fmt::format("{} changed while it was being read", part->origin))
-        .hint("load again once it is complete; nothing was loaded");
+bool is_written_whole(const FilesSource& source, const std::string& name) {
+  const FileFormat format = format_of(source, name);
+  return format == FileFormat::Parquet || format == FileFormat::Json || format == FileFormat::JsonValues;
+}
+
+std::string unpacked_copy(Workspace& work, const std::string& path, const std::string& name) {
+  std::string unpacked = work.scratch.new_file();
+  FileWriter copy(unpacked);
+  try {
+    read_decoded(path, {}, [&](std::string_view piece) {
+      work.check_stop();
+      copy.write(piece);
+    });
+  } catch (const Error& error) {
+    if (error.diagnostic().code != "invalid-file") throw;
+    throw unreadable_file(name, error);
   }
+  copy.close();
+  return unpacked;
 }
 
 std::string reader_arguments(const Value& options) {

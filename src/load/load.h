@@ -46,6 +46,13 @@ struct Outcome {
   /// Those that the table had already, or that a later row with their key replaced.
   std::int64_t repeated_rows = 0;
   std::int64_t older_rows = 0;
+  /// Those that the source no longer has, and those that a file's new rows took the place of.
+  std::int64_t deleted_rows = 0;
+  std::int64_t replaced_rows = 0;
+  /// Files that were not loaded again, since they only have a new name.
+  std::int64_t moved_files = 0;
+  /// Why the history was read again; empty if it was not.
+  std::string reread_reason;
   std::int64_t bad_rows = 0;
   /// Where the bad rows are, and what is wrong with the first.
   std::string side_table;

@@ -7,13 +7,6 @@
 namespace lauter::load {
 namespace {
 
-Form form_of(const DataType& type) {
-  using enum DataType::Kind;
-  if (type.kind == Json) return Form::Literal;
-  return type.is_number() || type.is_moment() || type.kind == Boolean || type.kind == Unknown ? Form::Bare
-                                                                                              : Form::Text;
-}
-
 class TypedPart final : public Part {
  public:
   TypedPart(Workspace& work, std::span<const TypedColumn> given, bool has_text) : work_(work) {
@@ -60,6 +53,13 @@ void Part::survey() {
       if (!is_null(row.cells[at])) columns[at].tally.add(row.cells[at], Form{row.forms[at]}, spelling);
     }
   });
+}
+
+Form form_of(const DataType& type) {
+  using enum DataType::Kind;
+  if (type.kind == Json) return Form::Literal;
+  return type.is_number() || type.is_moment() || type.kind == Boolean || type.kind == Unknown ? Form::Bare
+                                                                                              : Form::Text;
 }
 
 Parts only(std::unique_ptr<Part> part) {

@@ -52,6 +52,8 @@ struct Workspace {
   std::function<void(std::string message)> warn;
   /// Throws "bad-row", or keeps the row for the side table.
   std::function<void(const Place& place, std::string_view reason, std::string_view text)> reject;
+  /// Says which file the rows that are rejected from here on belong to. Not thread-safe.
+  std::function<void(std::int64_t file_number)> enter_file = [](std::int64_t) {};
 };
 
 struct PartColumn {
@@ -80,6 +82,11 @@ class Part {
   std::vector<PartColumn> columns;
   Spelling spelling;
   std::int64_t rows = 0;
+  /// The number of the file that it is of; 0 for other sources.
+  std::int64_t file_number = 0;
+  /// How many rows at its start an earlier load has judged, and whether they are left out of the batch.
+  std::int64_t known_rows = 0;
+  bool skips_known_rows = false;
   /// What gives the same rows as scan() in a `from` clause of the scratch database; empty if nothing does.
   std::string from;
   /// Whether that has even typed columns as text.
@@ -90,6 +97,9 @@ class Part {
 };
 
 using Parts = std::vector<std::unique_ptr<Part>>;
+
+/// How a source with types wrote a value of this one.
+Form form_of(const DataType& type);
 
 /// None for null.
 Parts only(std::unique_ptr<Part> part);

@@ -126,7 +126,29 @@ void read_origin(Section& load, const Value& inherited, Settings& settings) {
   from.finish();
 }
 
+/// A setting of the source may be meant for its other tables, so only the table's own must apply.
+void read_change_settings(Section& load, const Value& inherited, Settings& settings) {
+  if (const auto choice = load.choice("changed_files", {"stop", "replace", "append"})) {
+    settings.changed_files = static_cast<ChangedFiles>(*choice);
+    if (!settings.has_files() && inherited.get("changed_files").is_missing())
+      throw load.invalid("changed_files", "is only for `from: files`");
+  }
+  if (const auto choice = load.choice("deletes", {"mark", "remove", "keep"})) {
+    settings.deletes = static_cast<Deletes>(*choice);
+    if (settings.deletes != Deletes::Keep && !settings.finds_deletes() &&
+        inherited.get("deletes").is_missing()) {
+      throw load.invalid("deletes", "is only for a merge from `sql`")
+          .hint("give the load a `key`, or use `mode: replace` to follow any source whole");
+    }
+  }
+}
+
 }  // namespace
+
+bool Settings::finds_deletes() const {
+  const auto* sql = std::get_if<SqlSource>(&from);
+  return sql != nullptr && mode == Mode::Merge && (deletes ? deletes != Deletes::Keep : !sql->table.empty());
+}
 
 bool is_loaded(const project::Node& node) {
   return node.type == project::ResourceType::Source && load_in(node.meta).get("from").truthy();
@@ -153,8 +175,9 @@ std::optional<Settings> read_settings(const project::Node& node) {
       if (column.data_type && !column.data_type->empty())
         settings.declared.push_back({column.name, warehouse::parse_type(*column.data_type)});
     }
-    if (!load.has("from")) load.finish();
+    if (!load.has("from") && !load.has("changed_files") && !load.has("deletes")) load.finish();
     read_origin(load, inherited.get("from"), settings);
+    read_change_settings(load, inherited, settings);
     load.finish();
   } catch (Error& error) {
     throw error.at(node.span);

@@ -95,6 +95,11 @@ struct CursorSettings {
 
 enum class Mode : std::uint8_t { Append, Merge, Replace };
 
+/// What it means that a file has changed other than by growing.
+enum class ChangedFiles : std::uint8_t { Stop, Replace, Append };
+/// What becomes of a row that its source no longer has.
+enum class Deletes : std::uint8_t { Mark, Remove, Keep };
+
 struct Settings {
   std::variant<FilesSource, SqlSource, HttpSource, CommandSource> from;
   Mode mode = Mode::Append;
@@ -107,6 +112,14 @@ struct Settings {
   bool allows_empty = false;
   /// For errors that a setting causes: `throw Error(...).at(settings.places.of("cursor.lookback"))`.
   SettingPlaces places;
+  ChangedFiles changed_files = ChangedFiles::Stop;
+  /// Nothing unless the user has chosen.
+  std::optional<Deletes> deletes;
+
+  bool has_files() const { return std::holds_alternative<FilesSource>(from); }
+  /// Whether the load looks for deleted rows. For a query it does so only when asked, since a query may well
+  /// give only recent rows.
+  bool finds_deletes() const;
 };
 
 /// Whether the node is a source table that says where its rows come from.

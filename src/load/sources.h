@@ -8,25 +8,26 @@
 #include "base/process.h"
 #include "load/cursor.h"
 #include "load/part.h"
-#include "load/state.h"
-#include "warehouse/connection_pool.h"
 
 // Each of these fetches what is new, and touches no table of the target.
 
 namespace lauter::load {
 
-/// Skips the files that `taken` has as they are, and adds the others to it.
-Parts read_files(Workspace& work, const FilesSource& source, TakenFiles& taken);
-/// Throws if one of the files that were read has changed since.
-void check_files_unchanged(const Workspace& work, const Parts& parts, const TakenFiles& taken);
+/// Reads the file `name`, whose bytes are at `path`.
+Parts read_one_file(Workspace& work, const FilesSource& source, const std::string& name,
+                    const std::string& path);
+/// The columns that the rows of a file get from its name, with their values.
+std::vector<std::pair<std::string, std::string>> path_columns(const FilesSource& source,
+                                                              const std::string& name);
+/// Whether the file's format has no lines to add at its end, so that it grows only by being written anew.
+bool is_written_whole(const FilesSource& source, const std::string& name);
+/// Unpacks the compressed file `name` into the work folder, and returns the copy's path.
+std::string unpacked_copy(Workspace& work, const std::string& path, const std::string& name);
 
 Parts read_command(Workspace& work, const CommandSource& source, const Cursor& cursor);
 /// Throws if the program fails.
 void run_program(Workspace& work, const ProcessSpec& spec, const PieceSink& on_output);
 Parts read_http(Workspace& work, const HttpSource& source, const Cursor& cursor);
-/// `schema` is where a table without one is looked for first.
-Parts read_sql(Workspace& work, const SqlSource& source, const Cursor& cursor,
-               warehouse::Connection& connection, const warehouse::Relation& schema);
 
 /// One file, and how to read it.
 struct InputFile {

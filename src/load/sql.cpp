@@ -1,9 +1,10 @@
+#include "load/sql.h"
+
 #include <fmt/format.h>
 
 #include <algorithm>
 
 #include "base/text.h"
-#include "load/sources.h"
 #include "warehouse/row_file.h"
 
 namespace lauter::load {
@@ -32,45 +33,142 @@ std::string cursor_literal(const std::optional<std::string>& start, const DataTy
 
 }  // namespace
 
-Parts read_sql(Workspace& work, const SqlSource& source, const Cursor& cursor,
-               warehouse::Connection& connection, const warehouse::Relation& schema) {
-  std::string query(trim(source.query));
-  if (query.ends_with(';')) query.pop_back();
-  if (query.empty()) query = table_query(source.table, connection, schema);
-  const std::optional<CursorSettings>& settings = work.settings.cursor;
-  if (!settings && query.contains("{cursor}"))
-    throw Error("invalid-config", "the query has a `{cursor}`, but the load has no `cursor`");
-
-  const std::unique_ptr<warehouse::BulkPath> bulk = connection.bulk();
-  const std::vector<TypedColumn> columns = bulk->describe(with_cursor(query, "null"));
-  if (settings) {
-    const auto column = std::ranges::find_if(columns, [&](const TypedColumn& found) {
-      return equals_ignoring_case(found.name, settings->column);
-    });
-    const DataType type = column == columns.end() ? DataType() : column->type;
-    const std::optional<std::string> start = cursor.start({});
-    query = with_cursor(query, cursor_literal(start, type));
-    // Engines order text in their own ways, and compare a short float with a long one, so those come whole.
-    if (start && (type.is_number() || type.is_moment()) && type.kind != DataType::Kind::Float) {
-      query = fmt::format("select * from ({0}\n) as source where {1} >= {2} or {1} is null", query,
-                          schema.dialect->quote(column->name), cursor_literal(start, type));
-    }
+SqlReader::SqlReader(Workspace& work, const SqlSource& source, std::function<Upstream()> connect)
+    : work_(work), source_(source), connect_(std::move(connect)), query_(trim(source.query)) {
+  const std::optional<CursorSettings>& cursor = work.settings.cursor;
+  if (!cursor && query_.contains("{cursor}")) {
+    throw Error("invalid-config", "the query has a `{cursor}`, but the load has no `cursor`")
+        .at(work.settings.places.of("from.sql.query"));
   }
+  this->connect();
+  if (query_.ends_with(';')) query_.pop_back();
+  if (query_.empty()) query_ = table_query(source.table, *upstream_->connection, upstream_->schema);
+  columns_ = bulk_->describe(with_cursor(query_, "null"));
+  if (cursor) cursor_ = find(cursor->column);
+}
 
-  work.log(fmt::format("On {}: {}", source.connection, query));
+void SqlReader::connect() {
+  upstream_.emplace(connect_());
+  bulk_ = upstream_->connection->bulk();
+  dialect_ = upstream_->schema.dialect;
+}
+
+void SqlReader::disconnect() {
+  bulk_.reset();
+  upstream_.reset();
+}
+
+/// Engines order text in their own ways, and compare a short float with a long one.
+bool SqlReader::filters_by_cursor() const {
+  return cursor_ != nullptr && cursor_->type.kind != DataType::Kind::Float &&
+         (cursor_->type.is_number() || cursor_->type.is_moment());
+}
+
+bool SqlReader::has_old_values(const TypedColumn& column, const std::string& reached) {
+  std::string rows = all_rows();
+  if (filters_by_cursor()) {
+    rows += fmt::format(" where {0} <= {1} or {0} is null", quoted(*cursor_),
+                        cursor_literal(reached, cursor_->type));
+  }
+  const std::string query = fmt::format(
+      "select max(case when {} is null then 0 else 1 end) as has_values from {}", quoted(column), rows);
+  work_.log(fmt::format("On {}: {}", source_.connection, query));
+  return upstream_->connection->query({query}).rows.at(0).at(0).truthy();
+}
+
+Parts SqlReader::read(const Cursor& cursor) {
+  start_ = cursor.start({});
+  const std::string start = cursor_literal(start_, cursor_ == nullptr ? DataType() : cursor_->type);
+  std::string query = with_cursor(query_, start);
+  if (start_ && filters_by_cursor())
+    query = fmt::format("select * from ({0}\n) as source where {1} >= {2} or {1} is null", query,
+                        quoted(*cursor_), start);
+
+  work_.log(fmt::format("On {}: {}", source_.connection, query));
   constexpr std::int64_t step = 4096;
-  warehouse::RowFile file(work.scratch.new_file());
-  bulk->read(query, columns, [&](TextRow row) {
+  warehouse::RowFile file(work_.scratch.new_file());
+  bulk_->read(query, columns_, [&](TextRow row) {
     file.add(row);
-    if (file.rows() % step == 0) work.count_read(step);
+    if (file.rows() % step == 0) work_.count_read(step);
   });
-  work.count_read(file.rows() % step);
+  work_.count_read(file.rows() % step);
   const std::string origin =
-      fmt::format("{} on '{}'", source.table.empty() ? "the query" : source.table, source.connection);
+      fmt::format("{} on '{}'", source_.table.empty() ? "the query" : source_.table, source_.connection);
   Parts parts;
-  parts.push_back(typed_part(work, origin, columns, file.finish(columns.size()), true));
+  parts.push_back(typed_part(work_, origin, columns_, file.finish(columns_.size()), true));
   parts.back()->rows = file.rows();
   return parts;
+}
+
+SourceKeys SqlReader::keys(const Target& target, const Columns& table) {
+  SourceKeys keys;
+  std::vector<TypedColumn> read;
+  std::vector<std::string> names;
+  std::vector<KeyColumn> hashed;
+  for (const std::string& name : work_.settings.key) {
+    const std::size_t at = find_column(table, target, name);
+    if (at == nowhere || !table[at].is_incoming()) {
+      throw Error("unknown-column", fmt::format("the key '{}' is not a column of the source", name))
+          .at(work_.settings.places.of("key"));
+    }
+    const TypedColumn& column = read.emplace_back(columns_[table[at].positions.front()]);
+    names.push_back(quoted(column));
+    keys.types.push_back(column.type);
+    keys.is_hashed.push_back(hashes_alike(*bulk_, column.type, *target.bulk, table[at].type));
+    if (keys.is_hashed.back()) hashed.push_back({names.back(), column.type});
+  }
+  const std::string key = join(names, ", ");
+  keys.unread = sum_unread_keys(hashed, key);
+  read.push_back({"is_due", {DataType::Kind::Integer}});
+  const std::string query = fmt::format("select {}, case when {} then 1 else 0 end as _lauter_is_due from {}",
+                                        key, is_before_start(), all_rows());
+  keys.read_all = [this, query, read](const warehouse::RowSink& sink) {
+    work_.log(fmt::format("On {}: {}", source_.connection, query));
+    connect();
+    bulk_->read(query, read, sink);
+    disconnect();
+  };
+  return keys;
+}
+
+std::optional<KeySum> SqlReader::sum_unread_keys(std::span<const KeyColumn> hashed, const std::string& key) {
+  const std::string is_unread = is_before_start();
+  if (is_unread == "1 = 0") return KeySum();
+  // A source may have several versions of a key. The key was read if any of them was.
+  const std::string query = key_sum_query(
+      *bulk_, hashed,
+      fmt::format("{0} group by {1} having max(case when {2} then 1 else 0 end) = 1 and "
+                  "max(case when {3} >= {4} or {3} is null then 1 else 0 end) = 0",
+                  all_rows(), key, is_unread, quoted(*cursor_), cursor_literal(start_, cursor_->type)));
+  work_.log(fmt::format("On {}: {}", source_.connection, query));
+  try {
+    return read_key_sum(*bulk_, query);
+  } catch (const warehouse::SqlError& error) {
+    // A server may have MD5 switched off.
+    work_.log(fmt::format("The keys will be compared one by one: {}", error.what()));
+    return std::nullopt;
+  }
+}
+
+const TypedColumn* SqlReader::find(std::string_view name) const {
+  const auto found = std::ranges::find_if(
+      columns_, [&](const TypedColumn& column) { return equals_ignoring_case(column.name, name); });
+  return found == columns_.end() ? nullptr : &*found;
+}
+
+std::string SqlReader::quoted(const TypedColumn& column) const { return dialect_->quote(column.name); }
+
+std::string SqlReader::all_rows() const {
+  const DataType type = cursor_ == nullptr ? DataType() : cursor_->type;
+  return fmt::format("({}\n) as source", with_cursor(query_, cursor_literal({}, type)));
+}
+
+std::string SqlReader::is_before_start() const {
+  if (!start_ || !filters_by_cursor() || start_ == work_.settings.cursor->initial) return "1 = 0";
+  std::string condition = fmt::format("{} < {}", quoted(*cursor_), cursor_literal(start_, cursor_->type));
+  if (const std::optional<std::string>& initial = work_.settings.cursor->initial)
+    condition += fmt::format(" and {} >= {}", quoted(*cursor_), cursor_literal(initial, cursor_->type));
+  return condition;
 }
 
 }  // namespace lauter::load

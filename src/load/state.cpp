@@ -2,56 +2,22 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
+#include <cstdlib>
 #include <mutex>
 
-#include "base/json.h"
 #include "base/text.h"
 #include "load/bad_rows.h"
+#include "load/row_ids.h"
+#include "load/state_format.h"
 
 namespace lauter::load {
 namespace {
 
 using warehouse::string_literal;
 
-constexpr int state_format_version = 1;
-
-Value dict_of(const std::map<std::string, std::string>& texts) {
-  Value dict = Value::dict();
-  for (const auto& [key, text] : texts) dict.as_dict().set(key, text);
-  return dict;
-}
-
-std::string encode_state(const State& state) {
-  Value files = Value::dict();
-  for (const auto& [name, file] : state.files)
-    files.as_dict().set(name, Value::list({file.stamp, file.digest}));
-  return to_json(Value::dict({{"target", state.target},
-                              {"load_id", state.load_id},
-                              {"loaded_at", format_utc(state.loaded_at)},
-                              {"has_rows", state.has_rows},
-                              {"cursor_column", state.cursor_column},
-                              {"cursors", dict_of(state.cursors)},
-                              {"files", files},
-                              {"untyped", Value::list({state.untyped.begin(), state.untyped.end()})},
-                              {"long_names", dict_of(state.long_names)}}));
-}
-
-State decode_state(std::string_view text) {
-  const Value fields = parse_json(text);
-  State state;
-  state.target = fields.get("target").as_string();
-  state.load_id = fields.get("load_id").as_string();
-  state.loaded_at = parse_iso_time(fields.get("loaded_at").as_string()).value_or(ParsedTime()).moment();
-  state.has_rows = fields.get("has_rows").as_bool();
-  state.cursor_column = fields.get("cursor_column").as_string();
-  for (const auto& [item, value] : fields.get("cursors").entries()) state.cursors[item.str()] = value.str();
-  for (const auto& [name, file] : fields.get("files").entries()) {
-    if (file.items().size() == 2) state.files[name.str()] = {file.items()[0].str(), file.items()[1].str()};
-  }
-  for (const Value& name : fields.get("untyped").items()) state.untyped.insert(name.str());
-  for (const auto& [cut, whole] : fields.get("long_names").entries())
-    state.long_names[cut.str()] = whole.str();
-  return state;
+bool is_known_format(const Value& version) {
+  return version == Value(1) || version == Value(state_format_version);
 }
 
 std::string stored_name(const warehouse::Relation& table) {
@@ -80,9 +46,9 @@ std::optional<State> StateStore::read() {
   found_.reset();
   if (rows.empty()) return std::nullopt;
   const std::vector<Value>& row = rows.front();
-  if (row[0] != Value(state_format_version)) {
+  if (!is_known_format(row[0])) {
     throw Error("newer-state",
-                fmt::format("{} has this table's state in format {}, and this lauter knows only {}",
+                fmt::format("{} has this table's state in format {}, and this lauter knows only up to {}",
                             store_.render(), row[0].str(), state_format_version))
         .hint("load it with a newer lauter");
   }
@@ -100,10 +66,11 @@ std::optional<State> StateStore::read() {
 }
 
 void StateStore::settle(const State& pending) const {
-  if (!target_.bulk->has_temporary_tables())
-    target_.run("drop table if exists " + target_.stage(pending.load_id));
-  const std::string of_load =
-      fmt::format(" where {} = {}", target_.quote("_load_id"), load_id_literal(pending.load_id));
+  for (std::size_t role = 0; role < std::size(work_table_names) && !target_.bulk->has_temporary_tables();
+       ++role)
+    target_.run("drop table if exists " + target_.work_table(static_cast<WorkTable>(role), pending.load_id));
+  const std::string of_load = fmt::format(" where {} between {} and {}", target_.quote("_load_id"),
+                                          pending.load_id, pending.load_id + ids_per_load - 1);
   const auto columns = target_.connection.columns_of(target_.table);
   if (std::ranges::any_of(columns,
                           [](const auto& column) { return equals_ignoring_case(column.name, "_load_id"); }) &&
@@ -117,9 +84,20 @@ void StateStore::settle(const State& pending) const {
 
 std::optional<Micros> StateStore::last_load_time() const {
   const auto rows = stored_rows();
-  if (rows.empty() || rows[0][0] != Value(state_format_version)) return std::nullopt;
+  if (rows.empty() || !is_known_format(rows[0][0])) return std::nullopt;
   const Micros time = decode_state(rows[0][2].as_string()).loaded_at;
   return time > 0 ? std::optional(time) : std::nullopt;
+}
+
+void StateStore::assign_load_id(State& state) const {
+  if (state.first_load_id == 0) {
+    state.load_id = state.first_load_id = random_load_id();
+    return;
+  }
+  // A load that died has used up its id, though `state` does not tell of it.
+  state.load_id =
+      std::max<std::int64_t>(state.load_id, std::strtoll(found_.value_or("").c_str(), nullptr, 10)) +
+      ids_per_load;
 }
 
 bool StateStore::is_overtaken() {
@@ -149,16 +127,17 @@ void StateStore::prepare() const {
 }
 
 void StateStore::begin(const State& next) const {
-  const std::string id = string_literal(next.load_id);
+  const std::string id = string_literal(std::to_string(next.load_id));
   const std::string pending = string_literal(encode_state(next));
   if (!found_) {
     State claim;
     claim.target = next.target;
     target_.run(fmt::format("insert into {} values ({}, {}, {}, {}, {})", store_.render(), name_literal_,
                             state_format_version, id, string_literal(encode_state(claim)), pending));
-  } else if (target_.change(fmt::format(
-                 "update {} set load_id = {}, pending = {} where table_name = {} and load_id = {}",
-                 store_.render(), id, pending, name_literal_, string_literal(*found_))) == 0) {
+  } else if (target_.change(fmt::format("update {} set format_version = {}, load_id = {}, pending = {} where "
+                                        "table_name = {} and load_id = {}",
+                                        store_.render(), state_format_version, id, pending, name_literal_,
+                                        string_literal(*found_))) == 0) {
     throw Error("concurrent-load", "another load of this table ended while this one was reading")
         .hint("load again");
   }

@@ -21,7 +21,11 @@ std::int64_t Target::change(std::string_view sql) const {
 }
 
 bool Target::has_rows(std::string_view from) const {
-  return !run(fmt::format("select 1 from {} limit 1", from)).rows.empty();
+  return !run(fmt::format("select 1 as found from {} limit 1", from)).rows.empty();
+}
+
+std::int64_t Target::count(std::string_view from) const {
+  return change(fmt::format("select cast(count(*) as bigint) as found from {}", from));
 }
 
 std::string Target::quote(std::string_view name) const {
@@ -34,8 +38,8 @@ warehouse::Relation Target::beside(std::string identifier) const {
   return relation;
 }
 
-std::string Target::stage(std::string_view load_id) const {
-  const std::string name = fmt::format("_lauter_stage_{}", load_id);
+std::string Target::work_table(WorkTable role, std::int64_t load_id) const {
+  const std::string name = fmt::format("_lauter_{}_{}", work_table_names[std::to_underlying(role)], load_id);
   return bulk->has_temporary_tables() ? name : beside(name).render();
 }
 
@@ -44,9 +48,7 @@ std::vector<warehouse::TypedColumn> Target::columns(const warehouse::Relation& r
   return bulk->describe("select * from " + relation.render());
 }
 
-std::string load_id_literal(std::string_view load_id) {
-  return fmt::format("cast({} as bigint)", warehouse::string_literal(load_id));
-}
+std::string load_id_literal(std::int64_t load_id) { return fmt::format("cast({} as bigint)", load_id); }
 
 std::string timestamp_literal(std::int64_t moment) {
   return fmt::format("timestamp '{}'", iso_text({to_civil(moment)}));

@@ -17,162 +17,114 @@ bool needs_change(const Column& column, const Target& target) {
   return column.type.kind != Text || column.stored->kind != Text || target.table.dialect->limits_string_sizes;
 }
 
+void change_column_type(const Target& target, const Column& column) {
+  const std::string type = target.bulk->type_name(column.type);
+  target.log(
+      fmt::format("Changing the column '{}' from {} to {}", column.name, to_string(*column.stored), type));
+  try {
+    target.bulk->change_type(target.table, column.name, type,
+                             fmt::format("cast({} as {})", column.starts_afresh ? "null" : "{}", type));
+  } catch (const warehouse::SqlError& error) {
+    throw Error("type-change", fmt::format("cannot change the column '{}' from {} to {}: {}", column.name,
+                                           to_string(*column.stored), type, error.what()));
+  }
+}
+
+std::string column_definition(const Target& target, const TypedColumn& column) {
+  return fmt::format("{} {}", target.quote(column.name), target.bulk->type_name(column.type));
+}
+
+std::string all_definitions(const Writer& writer) {
+  std::vector<std::string> own;
+  for (const TypedColumn& column : writer.own_columns())
+    own.push_back(column_definition(writer.target, column));
+  return writer.each("{0} {1}") + join(own, ", ");
+}
+
+/// Copies the batch into `table`, with each row's id and one more column, whose value `more_of` gives.
+void copy_batch(const Writer& writer, const std::string& table, const std::string& more_name,
+                const std::function<std::string(const Batch::Piece&)>& more_of) {
+  const std::string names = fmt::format("{}{}, {}", writer.each("{0}"), more_name, writer.id);
+  std::int64_t copied = 0;
+  for (const Batch::Piece& piece : writer.batch.pieces) {
+    std::vector<std::string> values = piece.values;
+    values.push_back(more_of(piece));
+    values.push_back(fmt::format("{} + {}", load_id_literal(writer.load.load_id), piece.file_number));
+    const std::string select = fmt::format("select {} from {}", join(values, ", "), piece.from);
+    writer.target.log(fmt::format("Copying into {}: {}", table, select));
+    copied += writer.target.bulk->write({fmt::format("{} ({})", table, names), select, writer.scratch.bulk(),
+                                         writer.on_rows,
+                                         fmt::format("select {} from {} where 1 = 0", names, table)});
+  }
+  writer.on_read();
+  if (copied == writer.batch.rows) return;
+  throw Error("rows-lost",
+              fmt::format("{} rows were read, but the warehouse took {}", writer.batch.rows, copied))
+      .hint("nothing was loaded");
+}
+
 }  // namespace
-
-std::int64_t Writer::append() {
-  shape_table();
-  if (target.has_transactions) {
-    copy_into_table();
-    return batch.rows;
-  }
-  return through_stage([&](const std::string& stage) {
-    return fmt::format("insert into {0} ({1}{2}) select {1}{3} from {4}", target.table.render(), each("{0}"),
-                       own_names(), own_values(), stage);
-  });
-}
-
-std::int64_t Writer::append_missing() {
-  shape_table();
-  // A row is the same as before even if it now has more columns.
-  std::vector<std::string> compared;
-  for (const Column& column : columns) {
-    if (column.stored) compared.push_back(target.quote(column.name));
-  }
-  if (compared.empty()) compared.emplace_back("_lauter_order is null");
-  return through_stage([&](const std::string& stage) {
-    // Among equal rows those of the table come first, and as many from the stage are passed over.
-    return fmt::format(R"(insert into {0} ({1}{2})
-select {1}{3} from (
-  select {1}_lauter_order,
-         row_number() over (partition by {5} order by _lauter_order) as _lauter_place,
-         sum(case when _lauter_order < 0 then 1 else 0 end) over (partition by {5}) as _lauter_held
-  from (select {1}_lauter_order from {4}
-        union all
-        select {1}-1 from {0} where {6} >= (select min({6}) from {4}) or {6} is null) as either
-) as ranked where _lauter_order >= 0 and _lauter_place > 2 * _lauter_held order by _lauter_order)",
-                       target.table.render(), each("{0}"), own_names(), own_values(), stage,
-                       join(compared, ", "), target.quote(columns[batch.cursor].name));
-  });
-}
-
-std::int64_t Writer::merge() {
-  shape_table();
-  return through_stage([&](const std::string& stage) {
-    std::vector<std::string> key;
-    std::vector<std::string> matches;
-    for (const std::size_t at : batch.key) {
-      key.push_back(target.quote(columns[at].name));
-      matches.push_back(fmt::format("held.{0} = fresh.{0}", key.back()));
-    }
-    return fmt::format(R"(merge into {0} as held
-using (select * from {1} where _lauter_order in (select max(_lauter_order) from {1} group by {2})) as fresh on {3}
-when matched and ({4}false) then update set {5}{6} = {7}, {8} = {9}
-when not matched then insert ({10}{11}) values ({12}{13}))",
-                       target.table.render(), stage, join(key, ", "), join(matches, " and "),
-                       each("held.{0} is distinct from fresh.{0}", " or "), each("{0} = fresh.{0}"),
-                       target.quote("_loaded_at"), timestamp_literal(load.loaded_at),
-                       target.quote("_load_id"), load_id_literal(load.load_id), each("{0}"), own_names(),
-                       each("fresh.{0}"), own_values());
-  });
-}
-
-std::int64_t Writer::replace() {
-  if (target.has_transactions) {
-    shape_table();
-    if (!stored.empty()) target.run("delete from " + target.table.render());
-    copy_into_table();
-    return batch.rows;
-  }
-  const auto swap = [&](const std::string& stage) {
-    return fmt::format("create or replace table {} as select {}{} as {}, cast({} as {}) as {} from {}",
-                       target.table.render(), each("{0}"), timestamp_literal(load.loaded_at),
-                       target.quote("_loaded_at"), warehouse::string_literal(load.load_id),
-                       target.type_name(DataType::Kind::BigInt), target.quote("_load_id"), stage);
-  };
-  if (batch.rows > 0) {
-    through_stage(swap);
-    return batch.rows;
-  }
-  target.run(swap(
-      fmt::format("(select {}1 as _lauter_order) as nothing where 1 = 0", each("cast(null as {1}) as {0}"))));
-  return 0;
-}
 
 void Writer::shape_table() const {
   using enum DataType::Kind;
-  const std::string table = target.table.render();
-  const TypedColumn own_columns[] = {{"_loaded_at", {Timestamp}}, {"_load_id", {BigInt}}};
-  const auto definition = [&](const std::string& name, const DataType& type) {
-    return fmt::format("{} {}", target.quote(name), target.bulk->type_name(type));
-  };
   if (stored.empty()) {
-    target.run(fmt::format("create table {} ({}{}, {})", table, each("{0} {1}"),
-                           definition("_loaded_at", {Timestamp}), definition("_load_id", {BigInt})));
+    target.run(fmt::format("create table {} ({})", table, all_definitions(*this)));
     return;
   }
-  for (const auto& [name, type] : own_columns) {
+  const auto add = [&](const TypedColumn& column) {
+    target.run(fmt::format("alter table {} add column {}", table, column_definition(target, column)));
+  };
+  for (const TypedColumn& own : own_columns()) {
     const auto found = std::ranges::find_if(
-        stored, [&](const TypedColumn& column) { return equals_ignoring_case(column.name, name); });
+        stored, [&](const TypedColumn& column) { return equals_ignoring_case(column.name, own.name); });
     if (found == stored.end()) {
-      target.run(fmt::format("alter table {} add column {}", table, definition(name, type)));
+      add(own);
     } else if (found->type.kind == TimestampTz || found->type.kind == Date) {
-      throw Error("type-change", fmt::format("the column '{}' of {} is {}, but loads write {} there", name,
-                                             table, to_string(found->type), to_string(type)))
+      throw Error("type-change", fmt::format("the column '{}' of {} is {}, but loads write {} there",
+                                             own.name, table, to_string(found->type), to_string(own.type)))
           .hint("rename that column; nothing was loaded");
     }
   }
   for (const Column& column : columns) {
-    if (!column.stored)
-      target.run(fmt::format("alter table {} add column {}", table, definition(column.name, column.type)));
-    if (!needs_change(column, target)) continue;
-    const std::string type = target.bulk->type_name(column.type);
-    target.log(
-        fmt::format("Changing the column '{}' from {} to {}", column.name, to_string(*column.stored), type));
-    try {
-      target.bulk->change_type(target.table, column.name, type,
-                               fmt::format("cast({} as {})", column.starts_afresh ? "null" : "{}", type));
-    } catch (const warehouse::SqlError& error) {
-      throw Error("type-change", fmt::format("cannot change the column '{}' from {} to {}: {}", column.name,
-                                             to_string(*column.stored), type, error.what()));
-    }
+    if (!column.stored) add({column.name, column.type});
+    if (needs_change(column, target)) change_column_type(target, column);
   }
-}
-
-void Writer::copy_into(const std::string& table, const std::string& more_names,
-                       const std::function<std::string(const Batch::Piece&)>& more_values) const {
-  std::int64_t copied = 0;
-  for (const Batch::Piece& piece : batch.pieces) {
-    std::vector<std::string> values = piece.values;
-    values.push_back(more_values(piece));
-    const std::string select = fmt::format("select {} from {}", join(values, ", "), piece.from);
-    target.log(fmt::format("Copying into {}: {}", table, select));
-    copied += target.bulk->write(
-        {fmt::format("{} ({}{})", table, each("{0}"), more_names), select, scratch.bulk(), on_rows,
-         fmt::format("select {}{} from {} where 1 = 0", each("{0}"), more_names, table)});
-  }
-  on_read();
-  if (copied != batch.rows)
-    throw Error("rows-lost", fmt::format("{} rows were read, but the warehouse took {}", batch.rows, copied))
-        .hint("nothing was loaded");
 }
 
 void Writer::copy_into_table() const {
-  copy_into(target.table.render(), own_names(), [&](const Batch::Piece&) { return own_values(); });
+  copy_batch(*this, table, loaded_at, [&](const Batch::Piece&) { return now; });
 }
 
-std::int64_t Writer::through_stage(
-    const std::function<std::string(const std::string& stage)>& make_sql) const {
-  if (batch.rows == 0) return 0;
-  const std::string stage = target.stage(load.load_id);
-  target.run(fmt::format("create {}table {} ({}_lauter_order {})",
-                         target.bulk->has_temporary_tables() ? "temporary " : "", stage, each("{0} {1}"),
-                         target.type_name(DataType::Kind::BigInt)));
-  copy_into(stage, "_lauter_order",
-            [](const Batch::Piece& piece) { return piece.order.empty() ? "0" : piece.order; });
+std::string Writer::stage_batch() {
+  const std::string number = target.type_name(DataType::Kind::BigInt);
+  const std::string stage = make_work_table(
+      WorkTable::Stage, fmt::format("{0}_lauter_order {1}, {2} {1}", each("{0} {1}"), number, id));
+  copy_batch(*this, stage, "_lauter_order",
+             [](const Batch::Piece& piece) { return piece.order.empty() ? "0" : piece.order; });
   target.bulk->gather_statistics(stage);
-  const std::int64_t changed = target.change(make_sql(stage));
-  target.run("drop table " + stage);
-  return changed;
+  return stage;
+}
+
+std::string Writer::make_work_table(WorkTable role, std::string_view definitions) {
+  const std::string name = target.work_table(role, load.load_id);
+  target.run(fmt::format("create {}table {} ({})", target.bulk->has_temporary_tables() ? "temporary " : "",
+                         name, definitions));
+  return work_tables.emplace_back(name);
+}
+
+void Writer::drop_work_tables() {
+  for (const std::string& name : std::exchange(work_tables, {})) target.run("drop table " + name);
+}
+
+void Writer::rewrite(std::string_view select) {
+  if (!target.has_transactions) {
+    target.run(fmt::format("create or replace table {} as {}", table, select));
+    return;
+  }
+  const std::string kept = make_work_table(WorkTable::Kept, all_definitions(*this));
+  target.run(fmt::format("insert into {} ({}) {}", kept, all_names(), select));
+  target.run("delete from " + table);
+  target.run(fmt::format("insert into {0} ({1}) select {1} from {2}", table, all_names(), kept));
 }
 
 std::string Writer::each(std::string_view pattern, std::string_view separator) const {
@@ -184,12 +136,22 @@ std::string Writer::each(std::string_view pattern, std::string_view separator) c
   return all;
 }
 
-std::string Writer::own_names() const {
-  return fmt::format("{}, {}", target.quote("_loaded_at"), target.quote("_load_id"));
+std::vector<TypedColumn> Writer::own_columns() const {
+  using enum DataType::Kind;
+  std::vector<TypedColumn> own = {{"_loaded_at", {Timestamp}}, {"_load_id", {BigInt}}};
+  if (load.owns_deleted_at) own.push_back({"_deleted_at", {Timestamp}});
+  return own;
 }
 
-std::string Writer::own_values() const {
-  return fmt::format("{}, {}", timestamp_literal(load.loaded_at), load_id_literal(load.load_id));
+std::string Writer::all_names() const {
+  return fmt::format("{}{}, {}{}", each("{0}"), loaded_at, id, load.owns_deleted_at ? ", " + deleted_at : "");
+}
+
+std::string Writer::staged_rows(std::string_view stage, std::string_view more) const {
+  const std::string not_deleted =
+      fmt::format(", cast(null as {}) as {}", target.type_name(DataType::Kind::Timestamp), deleted_at);
+  return fmt::format("select {}{} as {}, {}{}{} from {}", each("{0}"), now, loaded_at, id,
+                     load.owns_deleted_at ? not_deleted : "", more, stage);
 }
 
 }  // namespace lauter::load

@@ -22,6 +22,11 @@ void report_load(Task& task, const load::Outcome& outcome) {
   std::string message = plural(static_cast<std::size_t>(outcome.rows), "row");
   if (outcome.repeated_rows > 0) message += fmt::format(", {} repeated", outcome.repeated_rows);
   if (outcome.older_rows > 0) message += fmt::format(", {} before the cursor", outcome.older_rows);
+  if (outcome.deleted_rows > 0) message += fmt::format(", {} deleted", outcome.deleted_rows);
+  if (outcome.replaced_rows > 0) message += fmt::format(", {} replaced", outcome.replaced_rows);
+  if (outcome.moved_files > 0)
+    message += fmt::format(", {} moved or renamed and not loaded again",
+                           plural(static_cast<std::size_t>(outcome.moved_files), "file"));
   if (outcome.bad_rows > 0) {
     const std::string bad_rows = plural(static_cast<std::size_t>(outcome.bad_rows), "bad row");
     message += ", " + bad_rows;
@@ -29,6 +34,7 @@ void report_load(Task& task, const load::Outcome& outcome) {
         {Level::Warn, "BadRowsKept",
          fmt::format("{} went to {}; the first is {}", bad_rows, outcome.side_table, outcome.first_fault)});
   }
+  if (!outcome.reread_reason.empty()) message += "; history read again: " + outcome.reread_reason;
   for (const std::string& doubt : outcome.doubts)
     task.run.invocation().events.emit({Level::Warn, "LoadedAsText", doubt});
   for (const std::string& warning : outcome.warnings)
@@ -39,6 +45,9 @@ void report_load(Task& task, const load::Outcome& outcome) {
                                               {"rows_affected", outcome.rows},
                                               {"repeated_rows", outcome.repeated_rows},
                                               {"older_rows", outcome.older_rows},
+                                              {"deleted_rows", outcome.deleted_rows},
+                                              {"replaced_rows", outcome.replaced_rows},
+                                              {"moved_files", outcome.moved_files},
                                               {"bad_rows", outcome.bad_rows},
                                               {"load_id", outcome.load_id}});
 }

@@ -62,6 +62,13 @@ class BulkPath {
   virtual std::string type_name(const DataType& type) const = 0;
   /// Whether text may hold the character U+0000.
   virtual bool holds_nul() const = 0;
+  /// Whether its type for JSON compares by value, and not as text.
+  virtual bool compares_json() const { return false; }
+  /// SQL for the first seven hexadecimal digits of the MD5 of `text` in UTF-8, as a bigint. Empty if the
+  /// engine has no way to say that.
+  virtual std::string text_hash(std::string_view /*text*/) const { return {}; }
+  /// A hidden column by which a table's rows sort as they were written; empty if there is none.
+  virtual std::string_view row_position() const { return {}; }
   virtual bool has_temporary_tables() const { return true; }
   /// That of `table`, unless it is there.
   virtual void create_schema(const Relation& table) = 0;

@@ -108,7 +108,7 @@ class LoadProject(Project):
         return {
             name: TYPE_NAMES.get(kind, kind).replace("numeric", "decimal").replace(" without time zone", "")
             for name, kind in columns
-            if name not in ("_loaded_at", "_load_id")
+            if name not in ("_loaded_at", "_load_id", "_deleted_at")
         }
 
     def rows(self, *columns, table="items"):

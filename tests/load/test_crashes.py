@@ -28,7 +28,7 @@ def day(number, rows):
 
 def survive_kills(project, mode, kills, rows):
     """Each day's load is killed once, at a moment within the time that the last whole one took."""
-    project.source(mode=mode, bad_rows="keep", **MODES[mode])
+    project.source(mode=mode, bad_rows="keep", changed_files="append", **MODES[mode])
     chance = random.Random(f"{mode} {kills}")
     began = time.monotonic()
     project.load({"today.csv": day(0, rows)})

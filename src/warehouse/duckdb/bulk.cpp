@@ -82,6 +82,11 @@ class DuckBulkPath final : public BulkPath {
   }
 
   bool holds_nul() const override { return true; }
+  std::string_view row_position() const override { return "rowid"; }
+
+  std::string text_hash(std::string_view text) const override {
+    return fmt::format("cast('0x' || substr(md5({}), 1, 7) as bigint)", text);
+  }
 
   void create_schema(const Relation& table) override {
     connection_.execute("create schema if not exists " + table.without_identifier().render());

@@ -78,6 +78,12 @@ class PostgresBulkPath final : public BulkPath {
   }
 
   bool holds_nul() const override { return false; }
+  bool compares_json() const override { return true; }
+  std::string_view row_position() const override { return "ctid"; }
+
+  std::string text_hash(std::string_view text) const override {
+    return fmt::format("('x' || substr(md5({}), 1, 7))::bit(28)::bigint", text);
+  }
 
   /// `if not exists` would need the right to create one even then.
   void create_schema(const Relation& table) override {

@@ -171,6 +171,11 @@ class StagedBulkPath final : public BulkPath {
   }
 
   bool holds_nul() const override { return true; }
+  bool compares_json() const override { return true; }
+
+  std::string text_hash(std::string_view text) const override {
+    return fmt::format("to_number(upper(substr(md5({}), 1, 7)), 'XXXXXXX')", text);
+  }
 
   /// `if not exists` would need the right to create one even then.
   void create_schema(const Relation& table) override {

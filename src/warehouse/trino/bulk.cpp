@@ -107,6 +107,10 @@ class TrinoBulkPath final : public BulkPath {
   bool holds_nul() const override { return true; }
   bool has_temporary_tables() const override { return false; }
 
+  std::string text_hash(std::string_view text) const override {
+    return fmt::format("from_base(substr(to_hex(md5(to_utf8({}))), 1, 7), 16)", text);
+  }
+
   void create_schema(const Relation& table) override {
     connection_.execute("create schema if not exists " + table.without_identifier().render());
   }

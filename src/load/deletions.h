@@ -1,0 +1,41 @@
+#pragma once
+
+#include <functional>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "load/key_sums.h"
+#include "load/writer.h"
+
+// Finds the rows that a source no longer has. Every live row of the table that is not in the batch should be
+// among the source's rows before the cursor. Both sides add up those keys, and only if the sums differ do
+// the keys themselves travel.
+
+namespace lauter::load {
+
+/// What a source tells of its keys.
+struct SourceKeys {
+  /// For each column of the key, its type in the source, and whether it counts towards sums.
+  std::vector<DataType> types;
+  std::vector<bool> is_hashed;
+  /// The sum of the keys whose rows were not read. Nothing if the source could not work it out.
+  std::optional<KeySum> unread;
+  /// Hands over every key. One more cell is "1" if the row lies before the cursor, so that the table should
+  /// have it by now, and otherwise "0".
+  std::function<void(const warehouse::RowSink& sink)> read_all;
+};
+
+struct DeletedRows {
+  std::int64_t count = 0;
+  /// SQL over the table, under the alias `held`.
+  std::string condition = {};
+};
+
+/// Thrown when the source has rows before the cursor that the table lacks or has as deleted, such as a row
+/// that was restored with its old time. The load must start again, and read the history.
+struct MissedRows {};
+
+DeletedRows find_deleted_rows(Writer& writer, const std::string& stage, const SourceKeys& source);
+
+}  // namespace lauter::load
