@@ -138,6 +138,15 @@ def project(tmp_path, new_warehouse, request):
     return LoadProject(tmp_path / "project", new_warehouse(request.param))
 
 
+@pytest.fixture(params=["duckdb", "postgres", "no-transactions"])
+def anywhere(tmp_path, new_warehouse, request):
+    """The same, and also on DuckDB without transactions, which writes as Trino and Snowflake do."""
+    warehouse = new_warehouse("postgres" if request.param == "postgres" else "duckdb")
+    if request.param == "no-transactions":
+        warehouse.output["disable_transactions"] = True
+    return LoadProject(tmp_path / "project", warehouse)
+
+
 @pytest.fixture
 def local(tmp_path, new_warehouse):
     """An empty project on DuckDB, for what does not depend on the engine."""
