@@ -40,18 +40,3 @@ select {{ names | join(', ') }} from {{ rows.render() }}
       'delete from ' ~ arg_dict.target_relation.render() ~ ' as DBT_INTERNAL_TARGET\nwhere ' ~ lauter_all_of(conditions) ~ ';\n'
       ~ get_insert_into_sql(arg_dict.target_relation, arg_dict.temp_relation, arg_dict.dest_columns))) }}
 {% endmacro %}
-
-{# A seed's old rows go in the transaction that its new ones come in. Making the stage would commit that. #}
-{% macro snowflake__reset_csv_table(model, full_refresh, old_relation, agate_table) %}
-  {% if not full_refresh and agate_table.rows | length > 0 and not (flags.EMPTY and flags.WHICH == 'seed') %}
-    {% do adapter.prepare_stage() %}
-    {% do run_query('begin') %}
-  {% endif %}
-  {{ return(default__reset_csv_table(model, full_refresh, old_relation, agate_table)) }}
-{% endmacro %}
-
-{% macro snowflake__load_csv_rows(model, agate_table) %}
-  {% set copy_sql = adapter.load_csv(this, agate_table, as_read=true) %}
-  {% do run_query('commit') %}
-  {{ return(copy_sql) }}
-{% endmacro %}

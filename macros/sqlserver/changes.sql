@@ -59,14 +59,16 @@ where {{ lauter_all_of(conditions) }};
   {{ return(('varchar(' if is_ascii else 'nvarchar(') ~ (size if size <= (8000 if is_ascii else 4000) else 'max') ~ ')') }}
 {% endmacro %}
 
-{% macro sqlserver__create_csv_table(model, agate_table) %}
-  {% set types = {} %}
-  {% for name in agate_table.column_names if adapter.convert_type(agate_table, agate_table.column_names.index(name)).startswith('nvarchar') %}
+{% macro sqlserver__lauter_seed_types(model, agate_table) %}
+  {% set declared = model['config'].get('column_types') or {} %}
+  {% set types = default__lauter_seed_types(model, agate_table) %}
+  {% for name in agate_table.column_names if name not in declared and types[name].startswith('nvarchar') %}
     {% do types.update({name: lauter_seed_text_type(agate_table.columns[name].values())}) %}
   {% endfor %}
-  {% do types.update(model['config'].get('column_types') or {}) %}
-  {{ return(default__create_csv_table({'config': {'column_types': types, 'quote_columns': model['config'].get('quote_columns')}}, agate_table)) }}
+  {{ return(types) }}
 {% endmacro %}
+
+{% macro sqlserver__create_csv_table(model, agate_table) %}{{ return(default__create_csv_table(model, agate_table)) }}{% endmacro %}
 
 {% macro sqlserver__load_csv_rows(model, agate_table) %}
   {{ return(adapter.load_csv(this, agate_table, as_read=true)) }}

@@ -20,9 +20,7 @@
   {{ return(create_csv_table(model, agate_table)) }}
 {% endmacro %}
 
-{% macro lauter_is_built_in(name) %}
-  {{ return(context[name] is sameas dbt[name] and adapter.dispatch(name, 'dbt') is sameas dbt['trino__' ~ name]) }}
-{% endmacro %}
+{% macro trino__lauter_seed_table_fits(model, table, agate_table) %}{{ return(true) }}{% endmacro %}
 
 {% macro trino__load_csv_rows(model, agate_table) %}
   {% set staged = load_cached_relation(make_temp_relation(this)) %}

@@ -8,6 +8,8 @@
 #include "base/text.h"
 #include "load/csv_lines.h"
 #include "load/csv_survey.h"
+#include "load/file_start.h"
+#include "tables/stray_rows.h"
 #include "warehouse/row_file.h"
 
 namespace lauter::load {
@@ -35,6 +37,8 @@ class CsvPart final : public Part {
     } else {
       survey_through_reader();
     }
+    if (spelling.decimal_separator.empty() && spelling.thousands_separator.empty()) refuse_unclear_numbers();
+    warn_of_totals();
     for (std::size_t at = 0; at < constants_.size(); ++at)
       columns[header_.names.size() + at].tally.add(constants_[at].second, Form::Text, spelling);
   }
@@ -45,7 +49,7 @@ class CsvPart final : public Part {
     read_texts(work_.scratch, reader(), header_.names.size(), [&](TextRow cells) {
       const std::int64_t line = lines.next(cells);
       if (line % 4096 == 0) work_.check_stop();
-      if (is_empty_row(cells)) return;
+      if (is_empty_row(cells) || starts_joined_file(cells)) return;
       all.assign(cells.begin(), cells.end());
       for (const auto& [name, text] : constants_) all.emplace_back(text);
       visit({all, forms_, {origin, line}});
@@ -56,6 +60,43 @@ class CsvPart final : public Part {
   /// What a spreadsheet writes for one: nothing but delimiters.
   static bool is_empty_row(TextRow cells) {
     return cells.size() > 1 && std::ranges::all_of(cells, [](std::string_view cell) { return cell.empty(); });
+  }
+
+  bool starts_joined_file(TextRow cells) const {
+    return !tables::sign_of_joined_file(cells, header_.written).empty();
+  }
+
+  void refuse_unclear_numbers() {
+    tables::MarkClues all;
+    for (const PartColumn& column : columns) all.add(column.tally.mark_clues());
+    if (tables::likely_decimal_mark(all, header_.dialect.delimiter) == '.') return;
+    for (std::size_t at = 0; at < header_.names.size(); ++at) {
+      const tables::MarkClues clues = columns[at].tally.mark_clues();
+      if (!clues.is_unclear() || is_declared(work_.settings, columns[at].name, DataType::Kind::Text))
+        continue;
+      scan([&](const Row& row) {
+        if (row.cells[at] != clues.unclear) return;
+        throw Error("ambiguous-number",
+                    fmt::format("{}: in the column '{}', {}", row.place.str(), columns[at].name,
+                                tables::describe_unclear_number(clues.unclear)))
+            .at(work_.settings.places.of("from.options"))
+            .hint(
+                R"(set `thousands: "."` or `decimal_separator: "."` among the options; nothing was loaded)");
+      });
+    }
+  }
+
+  void warn_of_totals() const {
+    constexpr std::uint64_t tail_bytes = 4096;
+    const std::uint64_t size = file_size(path_).value_or(0);
+    std::string tail;
+    read_pieces(path_, [&](std::string_view piece) { tail += piece; }, size - std::min(size, tail_bytes));
+    bool ends_in_totals = false;
+    for (tables::CsvReader last(tail, header_.dialect); last.next();) {
+      if (!last.is_empty()) ends_in_totals = tables::looks_like_totals(last.fields());
+    }
+    if (ends_in_totals && rows > 1)
+      work_.warn(fmt::format("The last row of {} is loaded as data, but looks like a row of totals", origin));
   }
 
   std::string reader() const {
@@ -79,7 +120,7 @@ class CsvPart final : public Part {
     rows = 0;
     for (PartColumn& column : columns) column.tally = {};
     read_texts(work_.scratch, reader(), header_.names.size(), [&](TextRow cells) {
-      if (is_empty_row(cells)) return from.clear();
+      if (is_empty_row(cells) || starts_joined_file(cells)) return from.clear();
       for (std::size_t at = 0; at < cells.size(); ++at) {
         if (!is_null(cells[at])) columns[at].tally.add(cells[at], Form{forms_[at]}, spelling);
       }
@@ -92,7 +133,10 @@ class CsvPart final : public Part {
   void account_for_lines() {
     LineFinder lines(path_, header_, rejected_);
     read_texts(work_.scratch, reader(), header_.names.size(), [&](TextRow cells) {
-      if (lines.next(cells) % 4096 == 0) work_.check_stop();
+      const std::int64_t line = lines.next(cells);
+      if (line % 4096 == 0) work_.check_stop();
+      if (starts_joined_file(cells))
+        work_.reject({origin, line}, tables::sign_of_joined_file(cells, header_.written), trim(lines.text()));
     });
     const std::int64_t line = lines.next({});
     if (line == 0) return;
@@ -172,6 +216,7 @@ class CsvPart final : public Part {
 }  // namespace
 
 std::unique_ptr<Part> read_csv_file(Workspace& work, const InputFile& file, FileFormat format) {
+  check_byte_order_mark(file);
   std::string path = file.path;
   // The reader takes a compressed file that is cut short for a whole one.
   if (!file.encoding.empty() || is_compressed(path)) {
@@ -182,7 +227,7 @@ std::unique_ptr<Part> read_csv_file(Workspace& work, const InputFile& file, File
     });
     copy.close();
   }
-  CsvHeader header = read_csv_header(file, path, format);
+  CsvHeader header = read_csv_header(work, file, path, format);
   if (header.names.empty()) return nullptr;
   return std::make_unique<CsvPart>(work, file, std::move(path), std::move(header));
 }

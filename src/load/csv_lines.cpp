@@ -39,19 +39,28 @@ bool LineFinder::skip(std::int64_t lines) {
 }
 
 std::string with_even_lines(const std::string& path, const CsvHeader& header, std::string copy) {
-  const std::string quote = header.options.get("quote").str();
-  const std::string field_ends = header.options.get("delim").str() + quote + "\n ";
   FileWriter output(copy);
-  bool is_quoted = false;
-  char last = '\n';
-  read_pieces(path, [&](std::string_view piece) {
-    for (const char letter : piece) {
-      if (last == '\r' && (is_quoted || letter != '\n')) output.write("\r");
-      if (quote.contains(letter) && (is_quoted || field_ends.contains(last))) is_quoted = !is_quoted;
-      if (letter != '\r') output.write({&letter, 1});
-      last = letter;
+  std::string waiting;
+  // Until the file ends, the last row may be cut short, so it waits for more.
+  const auto write_rows = [&](bool is_at_end) {
+    std::string_view rest = waiting;
+    for (tables::CsvReader reader(waiting, header.dialect);
+         reader.next() && (is_at_end || !reader.rest().empty());) {
+      const std::string_view line_end(reader.row_text().end(), reader.rest().begin());
+      output.write(reader.row_text());
+      output.write(line_end == "\r\n" ? "\n" : line_end);
+      rest = reader.rest();
     }
+    waiting.erase(0, waiting.size() - rest.size());
+  };
+  std::size_t held = 0;
+  read_pieces(path, [&](std::string_view piece) {
+    waiting += piece;
+    if (waiting.size() < 2 * held) return;
+    write_rows(false);
+    held = waiting.size();
   });
+  write_rows(true);
   output.close();
   return copy;
 }

@@ -1,11 +1,11 @@
 #include "load/csv_survey.h"
 
-#include <array>
 #include <atomic>
 
 #include "base/file_streams.h"
 #include "base/parallel.h"
 #include "base/text.h"
+#include "tables/stray_rows.h"
 #include "tables/stretches.h"
 
 namespace lauter::load {
@@ -21,14 +21,10 @@ class RegularLines {
  public:
   RegularLines(const CsvHeader& header, Form form, const Spelling& spelling, bool has_crlf)
       : survey{std::vector<Tally>(header.names.size())},
+        header_(header),
         form_(form),
         spelling_(spelling),
-        delimiter_(header.options.get("delim").str().front()),
-        quote_(header.options.get("quote").str().front()),
-        line_end_(has_crlf ? "\r\n" : "\n") {
-    for (const char letter : {delimiter_, quote_, '\r', '\n', '\0'})
-      stops_field_[static_cast<unsigned char>(letter)] = true;
-  }
+        line_end_(has_crlf ? "\r\n" : "\n") {}
 
   void add(std::string_view piece) {
     if (!unfinished_.empty()) {
@@ -49,61 +45,41 @@ class RegularLines {
   }
 
   CsvSurvey survey;
-  /// Whether the next line is no row, and is only checked.
-  bool is_at_header = false;
 
  private:
-  /// `lines` ends in a line feed, which stops every scan.
+  /// `lines` ends in a line feed.
   void add_lines(std::string_view lines) {
-    if (find_invalid_utf8(lines) != std::string_view::npos) throw Irregular();
-    for (const char* at = lines.begin(); at != lines.end(); at += line_end_.size()) {
-      const bool is_blank = *at == line_end_.front() && survey.tallies.size() > 1 && !is_at_header;
-      if (!is_blank) add_row(at);
-      if (*at != line_end_.front() || at[line_end_.size() - 1] != '\n') throw Irregular();
+    if (lines.empty()) return;
+    if (find_invalid_utf8(lines) != std::string_view::npos || lines.contains('\0')) throw Irregular();
+    tables::CsvReader reader(lines, header_.dialect);
+    while (reader.next()) {
+      if (!reader.row_text().empty() || survey.tallies.size() == 1) add_row(reader.fields());
+    }
+    if (reader.has_odd_quotes() || reader.has_quoted_line_breaks() || reader.has_odd_line_ends() ||
+        reader.has_crlf() != (line_end_.size() == 2)) {
+      throw Irregular();
     }
   }
 
-  void add_row(const char*& at) {
+  void add_row(TextRow cells) {
+    if (cells.size() != survey.tallies.size() || !tables::sign_of_joined_file(cells, header_.written).empty())
+      throw Irregular();
     std::size_t bytes = 0;
-    for (Tally& tally : survey.tallies) {
-      if (&tally != survey.tallies.data() && *at++ != delimiter_) throw Irregular();
-      const std::string_view cell = *at == quote_ ? take_quoted(at) : take_bare(at);
+    Tally* tally = survey.tallies.data();
+    for (const std::string_view cell : cells) {
       bytes += cell.size();
-      if (!is_null(cell) && !is_at_header) tally.add(cell, form_, spelling_);
+      if (!is_null(cell)) tally->add(cell, form_, spelling_);
+      ++tally;
     }
     if (bytes == 0) throw Irregular();
-    if (!std::exchange(is_at_header, false)) ++survey.rows;
+    ++survey.rows;
   }
 
-  std::string_view take_bare(const char*& at) const {
-    const char* const start = at;
-    const char* end = at;
-    while (!stops_field_[static_cast<unsigned char>(*end)]) ++end;
-    at = end;
-    return end == start ? std::string_view() : std::string_view(start, end);
-  }
-
-  std::string_view take_quoted(const char*& at) {
-    unquoted_.clear();
-    while (true) {
-      unquoted_ += take_bare(++at);
-      if (*at == quote_) {
-        if (*++at != quote_) return unquoted_;
-      } else if (*at != delimiter_) {
-        throw Irregular();
-      }
-      unquoted_ += *at;
-    }
-  }
-
+  const CsvHeader& header_;
   Form form_;
   const Spelling& spelling_;
-  char delimiter_;
-  char quote_;
   std::string_view line_end_;
-  std::array<bool, 256> stops_field_{};
   std::string unfinished_;
-  std::string unquoted_;
 };
 
 }  // namespace
@@ -114,14 +90,13 @@ std::optional<CsvSurvey> survey_regular_csv(Workspace& work, const std::string& 
   const std::string start = read_file_start(path, longest_regular_line);
   const bool has_crlf = start.find("\r\n") < start.find('\n');
   std::vector<tables::Stretch> stretches = tables::stretches_of(path);
-  if (start.starts_with("\xEF\xBB\xBF")) stretches.front().begin = 3;
+  stretches.front().begin = header.rows_begin;
 
   std::vector<CsvSurvey> surveys(stretches.size());
   std::atomic<std::int64_t> counted = 0;
   std::atomic<bool> is_regular = true;
   parallel_for(stretches.size(), [&](std::size_t nth) {
     RegularLines lines(header, form, spelling, has_crlf);
-    lines.is_at_header = nth == 0 && header.lines == 1;
     const auto add = [&](std::string_view piece) {
       if (!is_regular) throw Irregular();
       const std::int64_t before = lines.survey.rows;

@@ -1,28 +1,37 @@
+#include <fmt/format.h>
+
 #include <algorithm>
 
 #include "base/decoding.h"
 #include "base/parallel.h"
+#include "load/file_start.h"
 #include "load/json_part.h"
 #include "load/section.h"
 #include "load/sources.h"
+#include "tables/csv_reader.h"
 #include "tables/stretches.h"
 
 namespace lauter::load {
 namespace {
 
 /// JSON Lines under the name of JSON give themselves away by a whole object on the first line.
-bool starts_with_record(const InputFile& file) {
-  struct Enough {};
-  std::string start;
-  try {
-    read_decoded(file.path, file.encoding, [&](std::string_view piece) {
-      start = trim(piece);
-      throw Enough();
-    });
-  } catch (const Enough&) {
-    start.resize(std::min(start.size(), start.find('\n')));
+bool starts_with_record(std::string_view start) {
+  const std::string_view line = start.substr(0, start.find('\n'));
+  return line.starts_with('{') && is_json(line);
+}
+
+/// Throws for a file that would otherwise be one bad row after another.
+void check_json_start(const InputFile& file, std::string_view start, bool must_have_lines) {
+  if (start.substr(0, 4).contains('\0')) {
+    throw Error("invalid-encoding",
+                fmt::format("{} is not UTF-8: it has NUL bytes, as UTF-16 text does", file.name))
+        .hint("set `encoding`, such as utf-16le; nothing was loaded");
   }
-  return start.starts_with('{') && is_json(start);
+  if (must_have_lines && start.starts_with('[')) {
+    throw Error("invalid-json",
+                fmt::format("{} holds a JSON array, and not an object on each line", file.name))
+        .hint("set `format: json`, or end its name in .json; nothing was loaded");
+  }
 }
 
 std::int64_t line_at(const std::string& path, std::uint64_t offset) {
@@ -45,8 +54,12 @@ Parts read_json_file(Workspace& work, const InputFile& file, FileFormat format,
        {"maximum_object_size", "maximum_depth", "maximum_sample_files", "columns"})
     options.get(key);
   options.finish();
+  check_byte_order_mark(file);
+  const std::string head = first_piece(file.path, file.encoding);
+  const std::string_view start = trim(tables::without_utf8_mark(head));
+  check_json_start(file, start, !records && format == FileFormat::JsonLines);
   const bool has_lines = !records && (format == FileFormat::JsonLines ||
-                                      (format == FileFormat::Json && starts_with_record(file)));
+                                      (format == FileFormat::Json && starts_with_record(start)));
   const bool can_be_cut = has_lines && file.encoding.empty() && !is_compressed(file.path);
   const std::vector<tables::Stretch> stretches =
       can_be_cut ? tables::stretches_of(file.path) : std::vector<tables::Stretch>(1);

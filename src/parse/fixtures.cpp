@@ -5,16 +5,37 @@
 #include <algorithm>
 
 #include "base/files.h"
-#include "context/adapter/csv.h"
+#include "base/text.h"
+#include "context/adapter/seed_file.h"
 #include "parse/config_merge.h"
 #include "parse/references.h"
+#include "tables/csv_layout.h"
+#include "tables/number_marks.h"
 
 namespace lauter::parse {
 namespace {
 
+/// The cells of a fixture are cast as they are written, so a point must be a decimal point.
+void refuse_unclear_numbers(std::span<const Value> rows, std::string_view delimiter, Span span) {
+  StringMap<tables::MarkClues> columns;
+  tables::MarkClues all;
+  for (const Value& row : rows) {
+    for (const auto& [name, cell] : row.entries()) columns[name.str()].see(cell.string_or(""));
+  }
+  for (const auto& [name, clues] : columns) all.add(clues);
+  for (const auto& [name, clues] : columns) {
+    if (!clues.is_unclear() || tables::likely_decimal_mark(all, delimiter) == '.') continue;
+    throw Error("invalid-unit-test", tables::describe_unclear_number(clues.unclear))
+        .at(span)
+        .hint("write the fixture with commas between its values, and decimal points");
+  }
+}
+
 /// A dict for each row after the header. An empty cell is None.
-Value read_csv_rows(std::string_view text, Span span) {
-  context::CsvReader reader(text, ",");
+Value read_csv_rows(std::string_view text, Span span, const tables::CsvSettings& settings = {}) {
+  text = tables::without_utf8_mark(text);
+  const tables::CsvLayout layout = tables::find_csv_layout(text, settings);
+  tables::CsvReader reader(text.substr(layout.header_begin), layout.dialect);
   std::vector<Value> header;
   std::vector<Value> rows;
   while (reader.next()) {
@@ -36,6 +57,7 @@ Value read_csv_rows(std::string_view text, Span span) {
       row.as_dict().set(header[column], is_empty ? Value::none() : Value(cells[column]));
     }
   }
+  if (layout.dialect.delimiter != ",") refuse_unclear_numbers(rows, layout.dialect.delimiter, span);
   return Value::list(std::move(rows));
 }
 
@@ -113,9 +135,15 @@ Value FixtureReader::rows_of_seed(const Fields& fixture) const {
         .at(fixture.span("input"))
         .hint("add `rows: []` if it should be empty");
   }
-  const SourceFile* file = read_source(
-      join_path(seed->details.get("root_path").as_string(), seed->original_file_path), seed->span.file->path);
-  return read_csv_rows(file->text, {file});
+  const context::SeedFile file(context::SeedSpec::of(
+      *seed, join_path(seed->details.get("root_path").as_string(), seed->original_file_path),
+      seed->span.file->path));
+  // These are the cells that the seed's table gets. Only the header of that text lacks the names.
+  const std::string text = file.cleaned_text(context::SeedCells::AsWritten);
+  std::string named;
+  tables::append_csv_row(named, file.names(), ",");
+  return read_csv_rows(named.append(text, text.find('\n') + 1), seed->span,
+                       {.is_delimiter_fixed = true, .may_have_title = false});
 }
 
 }  // namespace lauter::parse

@@ -32,7 +32,7 @@ void check_own_settings(const Value& meta, const std::function<Span()>& place) {
         .at(find_own_key(place(), "lauter"))
         .hint("write its settings as in `lauter: {audit: true}`");
   }
-  const Words known = {"audit", "layers", "load"};
+  const Words known = {"audit", "day_first", "decimal_separator", "layers", "load"};
   for (const auto& [key, value] : settings.entries()) {
     const std::string name = key.str();
     if (!is_one_of(name, known)) {
@@ -41,11 +41,15 @@ void check_own_settings(const Value& meta, const std::function<Span()>& place) {
           .at(find_own_key(place(), name))
           .hint(guess.empty() ? fmt::format("use {}", list_choices(known)) : guess);
     }
-    if (name == "audit" && !value.is_bool()) {
-      throw Error("invalid-config",
-                  fmt::format("`meta.lauter.audit` must be true or false, but is {}", describe_kind(value)))
+    if ((name == "audit" || name == "day_first") && !value.is_bool()) {
+      throw Error("invalid-config", fmt::format("`meta.lauter.{}` must be true or false, but is {}", name,
+                                                describe_kind(value)))
           .at(find_own_key(place(), name))
           .hint(value.is_string() ? "remove the quotes, or end a Jinja expression with `| as_bool`" : "");
+    }
+    if (name == "decimal_separator" && value != Value(".") && value != Value(",")) {
+      throw Error("invalid-config", R"(`meta.lauter.decimal_separator` must be "." or ",")")
+          .at(find_own_key(place(), name));
     }
   }
 }

@@ -2,12 +2,13 @@
 
 #include "base/diagnostic.h"
 #include "base/text.h"
+#include "tables/csv_reader.h"
 
 namespace lauter::tables {
 
 void JsonSplitter::add(std::string_view piece) {
   constexpr std::size_t largest_record_bytes = std::size_t{256} << 20U;
-  if (std::exchange(is_at_start_, false) && piece.starts_with("\xEF\xBB\xBF")) piece.remove_prefix(3);
+  if (std::exchange(is_at_start_, false)) piece = without_utf8_mark(piece);
   if (layout_ == Layout::Lines) {
     add_lines(piece);
   } else {
@@ -28,7 +29,8 @@ void JsonSplitter::add_lines(std::string_view piece) {
     if (!record_.empty()) {
       record_ += piece.substr(0, end);
       end_record();
-    } else if (const std::string_view record = trim(piece.substr(0, end)); !record.empty()) {
+    } else if (const std::string_view record = trim(without_utf8_mark(piece.substr(0, end)));
+               !record.empty()) {
       sink_(record, line_);
     }
     record_line_ = ++line_;
@@ -63,7 +65,9 @@ void JsonSplitter::add_letter(char letter) {
 }
 
 void JsonSplitter::end_record() {
-  if (!trim(record_).empty()) sink_(trim(record_), record_line_);
+  // Files that were joined keep their byte order marks.
+  if (const std::string_view record = trim(without_utf8_mark(record_)); !record.empty())
+    sink_(record, record_line_);
   record_.clear();
 }
 

@@ -15,7 +15,8 @@ struct Spelling {
   std::string thousands_separator = {};
 
   bool is_usual() const {
-    return time_formats.empty() && decimal_separator.empty() && thousands_separator.empty();
+    return time_formats.empty() && (decimal_separator.empty() || decimal_separator == ".") &&
+           thousands_separator.empty();
   }
   /// The usual spelling of a date, time or number that is written in this one.
   std::optional<std::string> respell(std::string_view text) const;

@@ -38,6 +38,10 @@ void Tally::add(std::string_view text, Form form, const Spelling& spelling) {
     if (form != Form::Text && text.size() <= longest_date_or_number) first_text_ = text;
     first_text_form_ = form;
   }
+  if (reading.scale > 0 && !shows_decimal_point_) {
+    shows_decimal_point_ = reading.scale != 3 || reading.whole_digits < 1 || reading.whole_digits > 3;
+    if (unclear_number_.empty()) unclear_number_ = text;
+  }
   kinds_ |= bit_of(reading.kind);
   if (reading.kind == Json) has_nul_ |= text.contains("\\u0000");
   whole_digits_ = std::max(whole_digits_, reading.whole_digits);
@@ -54,6 +58,8 @@ void Tally::add(const Tally& other) {
     first_text_form_ = other.first_text_form_;
     first_text_follows_values_ = other.first_text_follows_values_ || !only({DataType::Kind::Boolean});
   }
+  if (unclear_number_.empty()) unclear_number_ = other.unclear_number_;
+  shows_decimal_point_ |= other.shows_decimal_point_;
   kinds_ |= other.kinds_;
   whole_digits_ = std::max(whole_digits_, other.whole_digits_);
   scale_ = std::max(scale_, other.scale_);
@@ -64,6 +70,14 @@ void Tally::add(const Tally& other) {
   is_plain_ &= other.is_plain_;
   is_all_literal_ &= other.is_all_literal_;
   has_nul_ |= other.has_nul_;
+}
+
+MarkClues Tally::mark_clues() const {
+  if ((kinds_ & bit_of(DataType::Kind::Text)) == 0)
+    return {.shows_point = shows_decimal_point_, .unclear = shows_decimal_point_ ? "" : unclear_number_};
+  MarkClues of_text;
+  of_text.see(first_text_);
+  return {.shows_comma = of_text.shows_comma};
 }
 
 /// A blank goes with any kind.

@@ -5,6 +5,7 @@
 #include <string>
 #include <string_view>
 
+#include "tables/number_marks.h"
 #include "tables/reading.h"
 #include "tables/spelling.h"
 
@@ -30,6 +31,9 @@ class Tally {
     return doubt_about(first_text_, first_text_form_ == Form::Bare, first_text_follows_values_);
   }
 
+  /// What the column's numbers, or its first text, show of their decimal mark.
+  MarkClues mark_clues() const;
+
   /// The narrowest usual type that holds every value.
   DataType own_type() const;
   /// `type` if it holds every value, or else a wider one of its family; nothing if there is none.
@@ -49,6 +53,9 @@ class Tally {
   std::int64_t greatest_ = 0;
   std::size_t longest_bytes_ = 0;
   std::string first_text_;
+  /// The first number such as `1.200`, if no earlier one showed that points mark decimals.
+  std::string unclear_number_;
+  bool shows_decimal_point_ = false;
   Form first_text_form_ = Form::Text;
   bool first_text_follows_values_ = false;
   bool fits_double_ = true;

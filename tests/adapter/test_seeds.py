@@ -23,7 +23,6 @@ AS_IN_DBT = [
     ("2024-01-02 03:04:05", "", "TIMESTAMP", datetime(2024, 1, 2, 3, 4, 5), None),
     ("2024-01-02T03:04:05.5", "", "TIMESTAMP", datetime(2024, 1, 2, 3, 4, 5, 500000), None),
     ("2024-01-02T03:04:05Z", "", "TIMESTAMP", datetime(2024, 1, 2, 3, 4, 5), None),
-    ("2024-01-02T03:04:05+02:00", "", "TIMESTAMP", datetime(2024, 1, 2, 3, 4, 5), None),
     ("2024-01-02 03:04:05.5", "", "VARCHAR", "2024-01-02 03:04:05.5", None),
     ("2024-01-02", "2024-01-02 03:04:05", "VARCHAR", "2024-01-02", "2024-01-02 03:04:05"),
     ("10:30:00", "", "VARCHAR", "10:30:00", None),
@@ -32,12 +31,13 @@ AS_IN_DBT = [
     ("it's", "# é", "VARCHAR", "it's", "# é"),
 ]
 
-# dbt fails to load these.
+# dbt fails to load these, or changes their values.
 BEYOND_DBT = [
     ("3000000000", "1", "BIGINT", 3000000000, 1),
     ("-2147483648", "null", "INTEGER", -2147483648, None),
     ("12345678901234567890123", "", "DECIMAL(38,0)", Decimal("12345678901234567890123"), None),
-    ('"$1,000"', "-€5", "INTEGER", 1000, -5),
+    ('"$1,000"', "-$5", "INTEGER", 1000, -5),
+    ("2024-01-02T03:04:05+02:00", "", "TIMESTAMP", datetime(2024, 1, 2, 1, 4, 5), None),
     ("12.5%", " ", "DOUBLE", 12.5, None),
     ('"1,5"', '"2,25"', "DOUBLE", 1.5, 2.25),
     ("inf", "1", "DOUBLE", float("inf"), 1.0),
@@ -119,7 +119,7 @@ def test_reordered_columns_keep_their_values(project):
     ("content", "line", "advice"),
     [
         ('a,b\n1,"x\ny"\n2,x,y\n', 4, "put double quotes around"),
-        ("a,b\n1,2\n3\n", 3, "give every row 2 values"),
+        ("a;b\n1;2\n3\n", 3, "give every row 2 values"),
         ("name\nAna\nLee, Bo\nChen\n", 3, "put double quotes around"),
         ('a,b\n1,"x\n2,y\n', 2, "never closed"),
         (b"a,b\n1,caf\xe9\n", 2, "save it as UTF-8"),

@@ -35,6 +35,14 @@ FORMS = [
     ("a.csv", "sep=|\n" + CSV.replace(",", "|"), {}),
     ("a.csv", "\n,,\n" + CSV.replace("\n2", "\n\n,,\n2") + "\n", {}),
     ("a.csv", '"id","name","day"\n"1","Zoë","2024-01-31"\n"2","b c","2024-02-01"', {}),
+    ("a.csv", "Sales report\n\n" + CSV, {}),
+    ("a.csv", "\ufeffSales report,,\r\n" + CSV.replace("\n", "\r\n"), {}),
+    ("a.csv", "Sales, March\n" + CSV.replace(",", ";"), {}),
+    ("a.csv", "Exported,2024-03-01\nBy,me\n\n" + CSV, {}),
+    ("a.csv", "a,a,b\n" + CSV, {"skip": 1}),
+    ("a.csv", CSV.replace("\n1", "\n,,date\n1"), {"skip": 1, "names": ["id", "name", "day"]}),
+    ("a.jsonl", "".join("\ufeff" + line for line in LINES.splitlines(keepends=True)), {}),
+    ("a.jsonl", LINES.encode("utf-16"), {"encoding": "utf-16"}),
     ("a.csv", "Sales\nof today\n" + CSV, {"skip": 2}),
     ("a.csv", CSV.split("\n", 1)[1], {"header": False, "names": ["id", "name", "day"]}),
     ("a.csv", "id,name,day\n1,Zoë,31/01/2024\n2,b c,1/2/2024\n", {"dateformat": "%d/%m/%Y"}),
@@ -80,8 +88,15 @@ def test_the_readers_options_pass_through(local):
 @pytest.mark.parametrize(
     ("name", "content", "cause"),
     [
-        ("a.csv", "Sales report\n\n" + CSV, "a.csv:1: this line looks like a title"),
-        ("a.csv", "Sales report,,\n" + CSV, "a.csv:1: this line looks like a title"),
+        ("a.csv", "Towns\nname,land\nBonn,DE\n", "a.csv:1: this line looks like a title"),
+        ("a.csv", "id,price\n,EUR\n1,2\n", "a.csv:2: this looks like a second header row"),
+        ("a.csv", CSV + CSV, "a.csv:4: it repeats the header"),
+        ("a.csv", CSV + "\ufeff" + CSV, "a.csv:4: it starts with a byte order mark"),
+        ("a.csv", "id;v\n1;950\n2;1.200\n", "a.csv:3: in the column 'v', '1.200' may have"),
+        ("a.csv", "v\tw\n1.200\t1,5\n", "between thousands"),
+        ("a.jsonl", LINES.encode("utf-16"), "byte order mark of UTF-16"),
+        ("a.json", LINES.encode("utf-16-le"), "as UTF-16 text does"),
+        ("a.jsonl", json.dumps(RECORDS, indent=2), "holds a JSON array"),
         ("a.csv", CSV.encode("utf-16"), "set `encoding`"),
         ("a.csv", CSV.encode("latin-1"), "a.csv:2: it is not UTF-8"),
         ("a.csv", CSV + '3,"open,2024-01-01\n4,d,2024-01-01\n', "a.csv:4: a quote does not close"),
@@ -99,6 +114,25 @@ def test_the_readers_options_pass_through(local):
 def test_a_file_in_doubt_loads_nothing(local, name, content, cause):
     assert cause in local.source().refusal({"0.csv": CSV, name: content})
     assert local.types() == {}
+
+
+@pytest.mark.parametrize(("name", "text"), [("a.csv", CSV), ("a.jsonl", LINES)], ids=["csv", "jsonl"])
+def test_a_byte_order_mark_must_be_that_of_the_encoding(local, name, text):
+    local.source({"files": "landing/*", "options": {"encoding": "windows-1252"}})
+    assert "byte order mark of UTF-8" in local.refusal({name: text.encode("utf-8-sig")})
+
+
+@pytest.mark.parametrize(
+    ("other", "options", "value"),
+    [("1", {"thousands": "."}, "1200"), ("1", {"decimal_separator": "."}, "1.200"), ("0.5", {}, "1.200")],
+)
+def test_an_option_or_another_column_tells_what_a_point_is(local, other, options, value):
+    local.source({"files": "landing/*", "options": options}).load({"a.csv": f"w;v\n{other};1.200\n"})
+    assert local.rows("v") == [value]
+
+
+def test_a_row_of_totals_is_named(local):
+    assert "row of totals" in local.source().load({"a.csv": "item,n\ntea,1\nbun,2\nTotal,3\n"}).output
 
 
 def test_parquet_keeps_its_types(project):

@@ -69,14 +69,12 @@ def test_views_outlive_a_seed(project):
     assert project.relations() == {"people": "r", "by_hand": "m"}
 
 
-def test_a_refreshed_seed_drops_only_the_projects_views_that_nobody_reads(project):
+def test_a_refreshed_seed_keeps_the_projects_views(project):
     query = "select id from {{ ref('people') }}"
     project.write({"seeds/people.csv": "id\n1\n", "models/unread.sql": query, "models/wanted.sql": query})
     project.run("build")
     project.query("create view main.by_hand as select id from main.wanted")
     project.run("seed --full-refresh")
-    assert project.relations() == {"people": "r", "wanted": "v", "by_hand": "v"}
-    project.run("build --full-refresh")
     assert project.relations() == {"people": "r", "wanted": "v", "by_hand": "v", "unread": "v"}
 
 

@@ -65,7 +65,12 @@ def test_a_bad_seed_keeps_its_old_rows(project):
         "seed"
     )
     project.write({"seeds/s.csv": "id\n2\nx\n"}).run("seed", code=1)
+    project.run("seed --full-refresh", code=1)
     assert project.query("select * from dev.s") == [(1,)]
+    project.write({"seeds/s.csv": "id,v\n2,x\n"}).run("seed")
+    assert project.query("select * from dev.s") == [(2, "x")]
+    project.write({"seeds/s.csv": "id,v\n3,y\n"}).run("seed --full-refresh")
+    assert project.query("select * from dev.s") == [(3, "y")]
 
 
 def test_a_tables_configs_reach_its_one_statement(project):

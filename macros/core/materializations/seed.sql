@@ -5,12 +5,12 @@
     {% do exceptions.raise_compiler_error(
         "the seed cannot be loaded into " ~ existing.render() ~ ", which is a " ~ existing.type ~ "; drop it first") %}
   {% endif %}
-  {% set refresh = should_full_refresh() %}
   {% set csv = load_agate_table() %}
   {% set row_count = 0 if flags.EMPTY and flags.WHICH == 'seed' else csv.rows | length %}
   {% do store_result('agate_table', response='OK', agate_table=csv) %}
 
   {% do lauter_run_pre_hooks() %}
+  {% set refresh = should_full_refresh() or (existing is not none and lauter_seed_has_changed(model, existing, csv)) %}
   {% set prepare_sql = create_csv_table(model, csv) if existing is none
          else reset_csv_table(model, refresh, existing, csv) %}
   {% set load_sql = load_csv_rows(model, csv) if row_count else '' %}
@@ -24,14 +24,83 @@
   {{ return(lauter_finish(table)) }}
 {% endmaterialization %}
 
-{% macro lauter_seed_table_sql(table, model, agate_table) %}
+{# The type of each of the seed's columns, by name. #}
+{% macro default__lauter_seed_types(model, agate_table) %}
   {% set declared = model['config'].get('column_types') or {} %}
-  {% set columns = [] %}
+  {% set types = {} %}
   {% for name in agate_table.column_names %}
-    {% set type = declared[name] if name in declared else adapter.convert_type(agate_table, loop.index0) %}
+    {% do types.update({name: declared[name] if name in declared else adapter.convert_type(agate_table, loop.index0)}) %}
+  {% endfor %}
+  {{ return(types) }}
+{% endmacro %}
+
+{% macro lauter_seed_table_sql(table, model, agate_table) %}
+  {% set columns = [] %}
+  {% for name, type in lauter_seed_types(model, agate_table).items() %}
     {% do columns.append(get_seed_column_quoted_csv(model, [name]) ~ ' ' ~ type) %}
   {% endfor %}
   {{ return('create table ' ~ table.render() ~ ' (' ~ columns | join(', ') ~ ')') }}
+{% endmacro %}
+
+{# Whether the seed's table must be made anew, because the file or `column_types` now give it other columns.
+   The warehouse is asked once for each seed. #}
+{% macro lauter_seed_has_changed(model, table, agate_table) %}
+  {% if load_result('lauter_seed_table') is none %}
+    {% do store_raw_result('lauter_seed_table', 'fits' if lauter_seed_table_fits(model, table, agate_table) else 'changed') %}
+  {% endif %}
+  {{ return(load_result('lauter_seed_table').response | string == 'changed') }}
+{% endmacro %}
+
+{# The order of columns does not matter, and a column without values suits any type. A table that is kept by
+   `full_refresh: false` may have more columns than the file. #}
+{% macro default__lauter_seed_table_fits(model, table, agate_table) %}
+  {% set declared = model['config'].get('column_types') or {} %}
+  {% set columns = adapter.get_columns_in_relation(table) %}
+  {% set types = lauter_seed_types(model, agate_table) %}
+  {% if columns | length > types | length and model['config'].get('full_refresh') is not false %}{{ return(false) }}{% endif %}
+  {% set held, folded, in_doubt = {}, {}, {} %}
+  {% for column in columns %}
+    {% do held.update({column.name: column}) %}
+    {% do folded.update({column.name | lower: column}) %}
+  {% endfor %}
+  {% for name, type in types.items() %}
+    {% set is_quoted = get_seed_column_quoted_csv(model, [name]) != name %}
+    {% set column = held.get(name) if is_quoted else folded.get(name | trim | lower) %}
+    {% if column is none %}{{ return(false) }}{% endif %}
+    {% if (name in declared or not adapter.seed_column_is_blank(agate_table, loop.index0))
+          and not lauter_is_plainly_of_type(column, type) %}
+      {% do in_doubt.update({loop.index0: column}) %}
+    {% endif %}
+  {% endfor %}
+  {% if not in_doubt %}{{ return(true) }}{% endif %}
+
+  {# Only the warehouse knows all the names of its types, so it is given an empty table to describe. #}
+  {% set trial = make_intermediate_relation(table).incorporate(type='table') %}
+  {% do drop_relation_if_exists(load_cached_relation(trial)) %}
+  {% do lauter_execute(lauter_seed_table_sql(trial, model, agate_table)) %}
+  {% set wanted = adapter.get_columns_in_relation(trial) %}
+  {% do lauter_execute('drop table ' ~ trial.render()) %}
+  {% for position, column in in_doubt.items() %}
+    {% for field in ['dtype', 'char_size', 'numeric_precision', 'numeric_scale'] if column[field] != wanted[position][field] %}
+      {{ return(false) }}
+    {% endfor %}
+  {% endfor %}
+  {{ return(true) }}
+{% endmacro %}
+
+{# True for the usual names of types that have no size. False says nothing. #}
+{% macro lauter_is_plainly_of_type(column, type) %}
+  {% set names = {'int': 'integer', 'float8': 'double', 'double precision': 'double', 'varchar': 'text'} %}
+  {% set held, wanted = column.dtype | lower, type | lower %}
+  {{ return(not column.char_size and wanted in ['int', 'integer', 'bigint', 'float8', 'text', 'varchar', 'boolean', 'date']
+            and names.get(held, held) == names.get(wanted, wanted)) }}
+{% endmacro %}
+
+{# Whether the engine's own form of a dispatched macro runs, and not a project's. #}
+{% macro lauter_is_built_in(name) %}
+  {% set chosen = adapter.dispatch(name, 'dbt') %}
+  {{ return(context[name] is sameas dbt[name]
+            and (chosen is sameas dbt[adapter.type() ~ '__' ~ name] or chosen is sameas dbt['default__' ~ name])) }}
 {% endmacro %}
 
 {# This macro and the next two run their SQL, and return it for target/run. #}
@@ -42,8 +111,7 @@
 {% endmacro %}
 
 {% macro default__reset_csv_table(model, full_refresh, old_relation, agate_table) %}
-  {% if not full_refresh %}
-    {% do adapter.check_seed_fits(old_relation, agate_table) %}
+  {% if not full_refresh and not lauter_seed_has_changed(model, old_relation, agate_table) %}
     {% do lauter_prepare_indexes_for_deletes(old_relation) %}
     {% do adapter.truncate_relation(old_relation) %}
     {{ return('truncate table ' ~ old_relation.render()) }}

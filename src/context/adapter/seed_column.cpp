@@ -5,15 +5,13 @@
 #include "base/datetime.h"
 #include "base/decimal.h"
 #include "base/text.h"
-#include "context/adapter/number_text.h"
 
 namespace lauter::context {
 namespace {
 
-/// The significant digits that a float always keeps.
-constexpr std::size_t float_digits = 15;
-
-bool is_null(std::string_view trimmed) { return trimmed.empty() || equals_ignoring_case(trimmed, "null"); }
+bool is_null_cell(std::string_view trimmed) {
+  return trimmed.empty() || (trimmed.size() == 4 && equals_ignoring_case(trimmed, "null"));
+}
 
 /// Reads `least` to `most` digits and then `ending`, if that is not 0.
 bool take_field(std::string_view& text, std::size_t least, std::size_t most, char ending, int& field) {
@@ -61,146 +59,160 @@ bool is_full_iso_time(std::string_view cell) {
   return cell.size() >= 19 && cell[10] == 'T' && cell[16] == ':' && !cell.contains(',');
 }
 
+/// The digits of a time's fraction that follow the microseconds, without zeros at their end.
+std::string_view beyond_microseconds(std::string_view cell) {
+  const std::size_t point = cell.find_first_of(".,");
+  if (point == std::string_view::npos) return {};
+  const std::string_view digits =
+      cell.substr(point + 1, cell.find_first_not_of("0123456789", point + 1) - point - 1);
+  const std::size_t kept = digits.find_last_not_of('0') + 1;
+  return kept > 6 ? digits.substr(6, kept - 6) : std::string_view();
+}
+
 }  // namespace
 
-void SeedColumn::see(std::string_view cell) {
-  if (candidates_ == 0 || cell.empty()) return;
-  const std::string_view trimmed = trim(cell);
-  const bool is_absent = is_null(trimmed);
-  has_decorated_cell_ |= is_absent || trimmed.size() != cell.size();
-  if (is_absent) return;
+SeedColumn::SeedColumn(std::optional<warehouse::DataType> declared) : declared_(std::move(declared)) {
+  if (declared_) candidates_ = declared_->is_number() ? unsigned{Number} : 0U;
+}
 
-  // No cell fits two kinds of candidate, so the first that fits is the only one left.
-  const auto is_open = [&](Candidate candidate) { return (candidates_ & candidate) != 0; };
-  if (const unsigned readings = is_open(AnyNumber) ? see_number(trimmed) : 0) {
-    candidates_ = readings;
+void SeedColumn::see(std::string_view cell) {
+  const bool has_declared_dates = declared_ && declared_->is_moment();
+  if ((candidates_ == 0 && !has_declared_dates) || cell.empty()) return;
+  const std::string_view trimmed = trim(cell);
+  const bool is_absent = is_null_cell(trimmed);
+  needs_cleaning_ |= is_absent || trimmed.size() != cell.size();
+  if (is_absent) return;
+  has_values_ = true;
+  if (has_declared_dates) return day_order_.see(trimmed);
+
+  // No cell fits two candidates, so the first that fits is the only one left.
+  if (is_open(Number) && numbers_.see(trimmed)) {
+    candidates_ = Number;
   } else if (is_open(Date) && read_date(trimmed)) {
     candidates_ = Date;
   } else if (is_open(SpacedTime) && read_spaced_time(trimmed)) {
     candidates_ = SpacedTime;
-  } else if (const auto time = is_open(IsoTime) ? read_iso_time(trimmed) : std::nullopt) {
+  } else if (is_open(IsoTime) && see_iso_time(trimmed)) {
     candidates_ = IsoTime;
-    if (with_offset_.empty() && time->offset_seconds.value_or(0) != 0) with_offset_ = trimmed;
-    has_decorated_cell_ |= !is_full_iso_time(trimmed);
   } else {
     const bool is_flag = equals_ignoring_case(trimmed, "true") || equals_ignoring_case(trimmed, "false");
     candidates_ &= is_flag ? unsigned{Boolean} : 0U;
-    marked_.clear();
   }
 }
 
-unsigned SeedColumn::see_number(std::string_view cell) {
-  if (cell.size() > std::max<std::size_t>(zero_padded_.size(), 1) && cell[0] == '0' &&
-      is_ascii_digit(cell[1]))
-    zero_padded_ = cell;
-  const auto shape = number_shape(cell);
-  if (!shape || ((candidates_ & CommaNumber) != 0 && cell.contains('.'))) return see_marked_number(cell);
-  width_ = std::max(width_, shape->width);
-  if (shape->places == 0) comma_width_ = std::max(comma_width_, shape->width);
-  places_ = std::max(places_, shape->places);
-  if (cell.size() > float_digits) see_long_number(cell, shape->places);
-  return candidates_ & AnyNumber;
+bool SeedColumn::see_iso_time(std::string_view cell) {
+  const std::optional<ParsedTime> time = read_iso_time(cell);
+  if (!time) return false;
+  if (with_offset_.empty() && time->offset_seconds.value_or(0) != 0) with_offset_ = cell;
+  has_time_without_zone_ |= !time->offset_seconds;
+  has_nanoseconds_ |= !beyond_microseconds(cell).empty();
+  // Some warehouses drop an offset and others apply it; some cut nanoseconds and others round them.
+  needs_cleaning_ |= !is_full_iso_time(cell) || !with_offset_.empty() || has_nanoseconds_;
+  return true;
 }
 
-unsigned SeedColumn::see_marked_number(std::string_view cell) {
-  unsigned readings = 0;
-  const std::string plain = plain_number(cell, '.');
-  if (const auto shape = number_shape(plain)) {
-    readings = Number | LooseNumber;
-    width_ = std::max(width_, shape->width);
-    places_ = std::max(places_, shape->places);
-    if (plain.size() > float_digits) see_long_number(plain, shape->places);
-  } else if (cell.contains(',') && number_shape(replace_all(cell, ",", ""))) {
-    readings = LooseNumber;
+void SeedColumn::settle(char decimal_mark, bool is_day_first) {
+  is_day_first_ = is_day_first;
+  if (numbers()) settle_numbers(decimal_mark);
+  if (candidates_ == IsoTime && !with_offset_.empty()) {
+    // A time without a zone cannot be moved to UTC beside the others.
+    has_time_without_zone_ ? become_text(Oddity::KeptApart, with_offset_)
+                           : note(Oddity::TimeOffset, with_offset_);
   }
-  if (const auto shape =
-          (candidates_ & CommaNumber) != 0 ? number_shape(plain_number(cell, ',')) : std::nullopt) {
-    readings |= CommaNumber;
-    comma_width_ = std::max(comma_width_, shape->width);
+  if (declared_ && declared_->is_moment()) {
+    needs_cleaning_ |= day_order_.has_dates;
+  } else if (candidates_ == 0) {
+    needs_cleaning_ = false;
   }
-  has_decorated_cell_ |= plain != cell;
-  if (cell.contains(',') ? !marked_.contains(',') || (candidates_ & ~readings & Number) != 0
-                         : marked_.empty() && cell.contains('.')) {
-    marked_ = cell;
-  }
-  return candidates_ & readings;
 }
 
-/// The digits that a float drops are noise in a measurement, but cents in a large amount.
-void SeedColumn::see_long_number(std::string_view number, int places) {
-  const int whole_digits =
-      static_cast<int>(std::min(number.find('.'), number.size())) - (is_ascii_digit(number[0]) ? 0 : 1);
-  whole_digits_ = std::max(whole_digits_, whole_digits);
-  if (long_amount_.empty() && whole_digits + std::min(places, 2) > static_cast<int>(float_digits))
-    long_amount_ = number;
-}
-
-void SeedColumn::settle(bool file_has_decimal_commas) {
-  if ((candidates_ & AnyNumber) == 0) return;
-  has_unclear_marks_ = (candidates_ & Number) != 0 && (candidates_ & CommaNumber) != 0 && !marked_.empty();
+void SeedColumn::settle_numbers(char decimal_mark) {
+  const bool are_numbers = numbers_.choose_mark(decimal_mark);
+  if (declared_) {
+    // What is not plainly a number goes to the warehouse as it is written.
+    if (!are_numbers || numbers_.has_unit()) candidates_ = 0;
+    needs_cleaning_ |= numbers_.needs_cleaning();
+    return;
+  }
+  const std::string& padded = numbers_.zero_padded();
   // Two digits are more often a month or an hour than a code.
-  is_code_ = zero_padded_.size() > 2 && std::ranges::all_of(zero_padded_, is_ascii_digit) && marked_.empty();
-  // Without a comma in sight, `10.100.200.250` is an address.
-  if ((candidates_ & (Number | LooseNumber)) == 0 && !marked_.contains(',')) {
-    candidates_ = 0;
-    marked_.clear();
-  } else if (is_code_ || candidates_ == LooseNumber) {
-    candidates_ = 0;
-  } else if ((candidates_ & Number) == 0 || (has_unclear_marks_ && file_has_decimal_commas)) {
-    candidates_ = CommaNumber;
-    width_ = comma_width_;
-    has_decorated_cell_ = true;
-  } else {
-    candidates_ = Number;
-  }
+  if (padded.size() > 2 && std::ranges::all_of(padded, is_ascii_digit) && numbers_.fraction().empty())
+    return become_text(Oddity::Code, padded);
+  if (numbers_.has_mixed_units()) return become_text(Oddity::MixedUnits, numbers_.with_unit());
+  if (!are_numbers && !numbers_.too_long_for_float().empty())
+    return become_text(Oddity::KeptApart, numbers_.too_long_for_float());
+  if (!are_numbers)
+    return become_text(numbers_.with_marks().empty() ? Oddity::None : Oddity::StrayCommas,
+                       numbers_.with_marks());
+
+  needs_cleaning_ |= numbers_.needs_cleaning();
+  if (!padded.empty()) note(Oddity::LostZeros, padded);
+  if (numbers_.exact_places()) note(Oddity::LongAmount, numbers_.too_long_for_float());
+  const std::string& marked =
+      numbers_.with_marks().empty() ? numbers_.clues().unclear : numbers_.with_marks();
+  if (numbers_.has_decimal_commas() && !marked.empty()) note(Oddity::DecimalComma, marked);
 }
 
-std::optional<int> SeedColumn::exact_places() const {
-  constexpr int decimal_digits = 38;
-  const bool fits = std::max(whole_digits_, static_cast<int>(float_digits)) + places_ <= decimal_digits;
-  const bool is_rounded = candidates_ == Number && width_ == NumberWidth::Fraction && !long_amount_.empty();
-  return is_rounded && fits && places_ > 0 ? std::optional(places_) : std::nullopt;
+void SeedColumn::note(Oddity oddity, std::string_view cell) {
+  oddity_ = oddity;
+  odd_cell_ = cell;
 }
 
-std::pair<SeedColumn::Oddity, std::string_view> SeedColumn::oddity() const {
-  if (is_code_) return {Oddity::Code, zero_padded_};
-  if (candidates_ == 0) return {marked_.empty() ? Oddity::None : Oddity::StrayCommas, marked_};
-  if (has_decimal_commas()) return {Oddity::DecimalComma, marked_};
-  if (exact_places()) return {Oddity::LongAmount, long_amount_};
-  if (candidates_ == Number && !zero_padded_.empty()) return {Oddity::LostZeros, zero_padded_};
-  if (has_unclear_marks_) return {Oddity::UnclearMarks, marked_};
-  return {candidates_ == IsoTime && !with_offset_.empty() ? Oddity::TimeOffset : Oddity::None, with_offset_};
+void SeedColumn::become_text(Oddity oddity, std::string_view cell) {
+  note(oddity, cell);
+  candidates_ = 0;
+  needs_cleaning_ = false;
+}
+
+bool SeedColumn::may_blur() const {
+  return !declared_ && (numbers() ? numbers_.may_blur() : candidates_ == IsoTime && has_nanoseconds_);
+}
+
+std::pair<std::string, std::string> SeedColumn::stored_and_meant(std::string_view cell) const {
+  cell = trim(cell);
+  if (is_null_cell(cell)) return {};
+  if (numbers()) return {numbers_.stored_form(cell), numbers_.meant_form(cell)};
+  return {std::to_string(read_iso_time(cell).value().moment()), std::string(beyond_microseconds(cell))};
+}
+
+void SeedColumn::keep_apart(std::string_view cell) {
+  if (!numbers() || !numbers_.make_exact()) return become_text(Oddity::KeptApart, trim(cell));
+  note(Oddity::LongAmount, trim(cell));
+  needs_cleaning_ |= numbers_.needs_cleaning();
 }
 
 CellType SeedColumn::type() const {
-  if ((candidates_ & AnyNumber) != 0) return CellType::Number;
+  if (declared_ || candidates_ == 0) return CellType::Text;
+  if (is_open(Number)) return CellType::Number;
   if (candidates_ == Date) return CellType::Date;
-  if (candidates_ == Boolean) return CellType::Boolean;
-  return candidates_ == 0 ? CellType::Text : CellType::DateTime;
+  return candidates_ == Boolean ? CellType::Boolean : CellType::DateTime;
 }
 
-std::string SeedColumn::plain_text(std::string_view cell) const {
-  if (is_null(trim(cell))) return {};
+std::string_view SeedColumn::plain_text(std::string_view cell, std::string& room) const {
+  const std::string_view trimmed = trim(cell);
+  if (is_null_cell(trimmed)) return {};
   if (candidates_ == IsoTime)
-    return make_datetime(to_civil(read_iso_time(trim(cell)).value().moment())).str();
-  return needs_cleaning() ? csv_cell(read(cell)) : std::string(cell);
+    return room = make_datetime(to_civil(read_iso_time(trimmed).value().moment())).str();
+  if (!needs_cleaning_) return cell;
+  if (numbers()) return room = numbers_.plain_text(trimmed);
+  if (auto date = day_order_.has_dates ? tables::as_iso_date(trimmed, is_day_first_) : std::nullopt)
+    return room = std::move(*date);
+  return trimmed;
 }
 
 Value SeedColumn::read(std::string_view cell) const {
   const std::string_view trimmed = trim(cell);
-  if (is_null(trimmed)) return Value::none();
-  if (candidates_ == Number)
-    return parse_decimal(number_shape(trimmed) ? trimmed : plain_number(trimmed, '.'));
-  if (candidates_ == CommaNumber) return parse_decimal(plain_number(trimmed, ','));
+  if (is_null_cell(trimmed)) return Value::none();
+  if (std::string room; type() == CellType::Text) return plain_text(cell, room);
+  if (candidates_ == Number) return parse_decimal(numbers_.figure_of(trimmed));
   if (candidates_ == Boolean) return equals_ignoring_case(trimmed, "true");
   if (candidates_ == SpacedTime) return make_datetime(read_spaced_time(trimmed).value());
   if (candidates_ == Date) {
     const CivilTime day = read_date(trimmed).value();
     return make_date(day.year, day.month, day.day);
   }
-  if (candidates_ != IsoTime) return cell;
   const ParsedTime time = read_iso_time(trimmed).value();
-  return make_datetime(time.civil, time.offset_seconds ? offset_zone(*time.offset_seconds) : Value::none());
+  return make_datetime(to_civil(time.moment()), time.offset_seconds ? offset_zone(0) : Value::none());
 }
 
 }  // namespace lauter::context

@@ -5,31 +5,45 @@
 #include <string_view>
 #include <utility>
 
+#include "context/adapter/seed_numbers.h"
 #include "context/adapter/table.h"
+#include "tables/day_order.h"
+#include "warehouse/data_type.h"
 
 namespace lauter::context {
 
-/// Works out the type of a seed's column from all of its cells, by dbt's rules wherever those keep
-/// the values.
+/// Works out the type of a seed's column from all of its cells, by dbt's rules wherever those keep the
+/// values. If the user gave the type, it only works out how to spell the cells so that all warehouses read
+/// them alike.
 class SeedColumn {
  public:
-  /// For a column whose type the user gave.
-  void fix_as_text() { candidates_ = 0; }
+  explicit SeedColumn(std::optional<warehouse::DataType> declared);
+
   void see(std::string_view cell);
-  /// Call after the last see(). The flag says how to read numbers such as `1,234`, which could go either way.
-  void settle(bool file_has_decimal_commas);
+  /// Call after the last see().
+  void settle(char decimal_mark, bool is_day_first);
+
+  const std::optional<warehouse::DataType>& declared() const { return declared_; }
+  /// Null unless the cells are numbers.
+  const SeedNumbers* numbers() const { return has_values_ && is_open(Number) ? &numbers_ : nullptr; }
+  /// Only a column that is declared as dates or times has any.
+  const tables::DayOrderClues& day_order() const { return day_order_; }
+
+  /// Whether the type could store two different cells as one value. If it does, call keep_apart().
+  bool may_blur() const;
+  /// Text that is equal for two cells that are stored alike, and text that is equal for two that mean the
+  /// same.
+  std::pair<std::string, std::string> stored_and_meant(std::string_view cell) const;
+  /// Moves to a type that tells `cell` from the one that it was confused with.
+  void keep_apart(std::string_view cell);
 
   /// The first of number, date, timestamp and boolean that every cell fits, or else text.
   CellType type() const;
-  NumberWidth number_width() const { return width_; }
-  /// Whether some cell, such as `$1,000` or `null`, has its type only once read() has cleaned it.
-  bool needs_cleaning() const { return candidates_ != 0 && has_decorated_cell_; }
-  bool has_decimal_commas() const {
-    return (candidates_ & (Number | CommaNumber)) == CommaNumber &&
-           (has_unclear_marks_ || marked_.contains(','));
-  }
-  /// The decimal places of amounts that are too long for a float; nothing for any other column.
-  std::optional<int> exact_places() const;
+  NumberWidth number_width() const { return numbers_.width(); }
+  /// False if every cell is null.
+  bool has_values() const { return has_values_; }
+  /// Whether some cell, such as `$1,000` or `null`, has its type only as plain_text().
+  bool needs_cleaning() const { return needs_cleaning_; }
 
   /// Why a column may not hold what its author, or dbt, would expect.
   enum class Oddity : std::uint8_t {
@@ -38,53 +52,43 @@ class SeedColumn {
     Code,
     LostZeros,
     DecimalComma,
-    /// Numbers whose commas or points could each mark thousands or decimals.
-    UnclearMarks,
     /// Text that would be numbers without its commas.
     StrayCommas,
+    MixedUnits,
     LongAmount,
+    /// Text, because a number or a time could not tell its cells apart.
+    KeptApart,
     TimeOffset,
   };
   /// The oddity, and a cell that shows it.
-  std::pair<Oddity, std::string_view> oddity() const;
+  std::pair<Oddity, std::string_view> oddity() const { return {oddity_, odd_cell_}; }
 
   /// The value of a cell that was seen.
   Value read(std::string_view cell) const;
-  /// That value as text that any warehouse reads alike. Empty for a null.
-  std::string plain_text(std::string_view cell) const;
+  /// That value as text that any warehouse reads alike, in `cell` or in `room`. Empty for a null.
+  std::string_view plain_text(std::string_view cell, std::string& room) const;
 
  private:
-  enum Candidate : unsigned {
-    Number = 1,
-    CommaNumber = 2,
-    /// A number once all its commas are dropped, which is how dbt reads it.
-    LooseNumber = 4,
-    AnyNumber = Number | CommaNumber | LooseNumber,
-    Date = 8,
-    SpacedTime = 16,
-    IsoTime = 32,
-    Boolean = 64
-  };
+  enum Candidate : unsigned { Number = 1, Date = 2, SpacedTime = 4, IsoTime = 8, Boolean = 16 };
 
-  /// The open candidates among AnyNumber that the cell fits.
-  unsigned see_number(std::string_view cell);
-  unsigned see_marked_number(std::string_view cell);
-  void see_long_number(std::string_view number, int places);
+  bool is_open(Candidate candidate) const { return (candidates_ & candidate) != 0; }
+  bool see_iso_time(std::string_view cell);
+  void settle_numbers(char decimal_mark);
+  void note(Oddity oddity, std::string_view cell);
+  void become_text(Oddity oddity, std::string_view cell);
 
-  unsigned candidates_ = AnyNumber | Date | SpacedTime | IsoTime | Boolean;
-  NumberWidth width_ = NumberWidth::Int32;
-  /// If commas mark decimals.
-  NumberWidth comma_width_ = NumberWidth::Int32;
-  int places_ = 0;
-  int whole_digits_ = 0;
-  bool is_code_ = false;
-  bool has_unclear_marks_ = false;
-  bool has_decorated_cell_ = false;
-  // A cell of each kind, if there was one.
-  std::string zero_padded_;
-  std::string marked_;
-  std::string long_amount_;
+  std::optional<warehouse::DataType> declared_;
+  unsigned candidates_ = Number | Date | SpacedTime | IsoTime | Boolean;
+  SeedNumbers numbers_;
+  tables::DayOrderClues day_order_;
+  bool is_day_first_ = false;
+  bool has_values_ = false;
+  bool needs_cleaning_ = false;
+  bool has_time_without_zone_ = false;
+  bool has_nanoseconds_ = false;
   std::string with_offset_;
+  Oddity oddity_ = Oddity::None;
+  std::string odd_cell_;
 };
 
 }  // namespace lauter::context

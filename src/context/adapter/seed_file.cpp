@@ -5,21 +5,18 @@
 #include <algorithm>
 
 #include "base/files.h"
-#include "base/regex.h"
 #include "base/text.h"
+#include "project/own_settings.h"
+#include "tables/stray_rows.h"
 
 namespace lauter::context {
 namespace {
 
-constexpr std::string_view byte_order_mark = "\xEF\xBB\xBF";
+using tables::CsvReader;
 
 /// agate's name for a column that has none: a to z, then aa to zz.
 std::string letter_name(std::size_t column) {
   return std::string(column / 26 + 1, static_cast<char>('a' + column % 26));
-}
-
-bool is_empty_row(const CsvReader& reader) {
-  return std::ranges::all_of(reader.fields(), [](std::string_view field) { return trim(field).empty(); });
 }
 
 bool is_single_quoted(std::string_view field) {
@@ -28,6 +25,17 @@ bool is_single_quoted(std::string_view field) {
 
 }  // namespace
 
+SeedSpec SeedSpec::of(const project::Node& seed, std::string path, std::string shown_path) {
+  const Value& mark = project::own_setting(seed, "decimal_separator");
+  const Value& day_first = project::own_setting(seed, "day_first");
+  return {.path = std::move(path),
+          .shown_path = std::move(shown_path),
+          .delimiter = seed.config.get("delimiter").value_or(",").str(),
+          .column_types = seed.config.get("column_types"),
+          .decimal_mark = mark.is_string() ? std::optional(mark.str().front()) : std::nullopt,
+          .is_day_first = day_first.is_bool() ? std::optional(day_first.as_bool()) : std::nullopt};
+}
+
 SeedFile::SeedFile(SeedSpec spec) : spec_(std::move(spec)), text_(read_file(spec_.path)) {
   if (count_characters(spec_.delimiter) != 1 ||
       spec_.delimiter.find_first_of("\"\r\n") != std::string::npos) {
@@ -35,21 +43,22 @@ SeedFile::SeedFile(SeedSpec spec) : spec_(std::move(spec)), text_(read_file(spec
                                               Value(spec_.delimiter).repr(), spec_.shown_path))
         .hint(R"(write `delimiter: ";"`, or `delimiter: "\t"` in double quotes for tabs)");
   }
-  if (text_.starts_with(byte_order_mark)) text_.erase(0, byte_order_mark.size());
+  text_.erase(0, text_.size() - tables::without_utf8_mark(text_).size());
   if (const std::size_t bad = find_invalid_utf8(text_); bad != std::string::npos) {
     text_.resize(bad);
     throw error_at(std::string_view(text_).substr(bad), "this seed is not UTF-8 text", "invalid-encoding")
         .hint("save it as UTF-8; in a spreadsheet, choose \"CSV UTF-8\"");
   }
-  layout_ = find_seed_layout(text_, spec_.delimiter);
+  layout_ = tables::find_csv_layout(text_, {.dialect = {spec_.delimiter}});
   if (layout_.header_begin == text_.size()) {
     throw error_at(std::string_view(text_).substr(0, 0), "this seed is empty")
         .hint("give it a first line with the names of its columns");
   }
   CsvReader reader = after_header();
   read_header(reader);
+  look_for_second_header();
   scan_rows(reader);
-  settle_rows_and_columns();
+  settle_columns();
 }
 
 void SeedFile::read_header(const CsvReader& reader) {
@@ -65,15 +74,33 @@ void SeedFile::read_header(const CsvReader& reader) {
   }
   names_ = Table::distinct_names(std::move(names_));
   for (const std::string& name : names_) {
-    SeedColumn& column = columns_.emplace_back();
-    if (!spec_.column_types.get(name).is_undefined()) column.fix_as_text();
+    const Value& type = spec_.column_types.get(name);
+    columns_.emplace_back(type.is_undefined() ? std::nullopt
+                                              : std::optional(warehouse::parse_type(type.str())));
   }
+}
+
+void SeedFile::look_for_second_header() {
+  const auto found = tables::find_second_header(
+      std::string_view(text_).substr(layout_.header_begin), layout_.dialect,
+      [&](std::string_view name) { return !spec_.column_types.get(name).is_undefined(); });
+  if (!found) return;
+  if (!found->is_certain) return count_in(header_like_rows_, found->row_text);
+  throw error_at(found->row_text,
+                 fmt::format("this looks like a second header row, since the column '{}' has no other words",
+                             names_[found->column]),
+                 "ambiguous-seed")
+      .hint("keep one row of names; if this row is data, give its columns a text type in `column_types`");
 }
 
 void SeedFile::scan_rows(CsvReader& reader) {
   const std::string_view header = reader.row_text();
-  bool has_single_quotes = false;
+  const std::vector<std::string> written_names(reader.fields().begin(), reader.fields().end());
+  // dbt fills up short rows. In a file that it could not read, they are more likely a footer.
+  const bool takes_short_rows = title().empty() && layout_.dialect.delimiter == spec_.delimiter;
+  std::size_t longest_single_quoted = 0;
   bool first_column_has_nulls = false;
+  std::string_view last_row;
   while (reader.next() && !reader.unclosed_quote()) {
     const auto& fields = reader.fields();
     if (trim(fields[0]).empty()) {
@@ -81,33 +108,42 @@ void SeedFile::scan_rows(CsvReader& reader) {
         is_loadable_ = false;
         continue;
       }
-      if (is_empty_row(reader)) {
-        if (empty_rows_.count++ == 0) empty_rows_.first_offset = reader.row_text().data() - text_.data();
+      if (reader.is_empty()) {
+        count_in(empty_rows_, reader.row_text());
         continue;
       }
       first_column_has_nulls = true;
     }
-    if (fields.size() != columns_.size()) throw ragged_row(reader, header);
+    if (const std::string_view sign = tables::sign_of_joined_file(fields, written_names); !sign.empty())
+      throw error_at(reader.row_text(), fmt::format("this row is no data: {}", sign))
+          .hint("keep only the file's first header and mark");
+    if (fields.size() != columns_.size()) {
+      if (fields.size() > columns_.size() || !takes_short_rows) throw ragged_row(reader, header);
+      count_in(short_rows_, reader.row_text());
+    }
     for (std::size_t column = 0; column < fields.size(); ++column) {
       columns_[column].see(fields[column]);
-      has_single_quotes |= is_single_quoted(fields[column]);
+      if (is_single_quoted(fields[column]))
+        longest_single_quoted = std::max(longest_single_quoted, fields[column].size());
     }
+    last_row = reader.row_text();
     ++row_count_;
   }
   if (const auto quote = reader.unclosed_quote()) {
-    throw error_at(std::string_view(text_).substr(*quote, 1), "this quote is never closed")
+    throw error_at(*quote, "this quote is never closed")
         .hint("close it; a quote inside a quoted value is written twice");
   }
-  empty_rows_.are_skipped = columns_.size() > 1 && row_count_ > 0 && !first_column_has_nulls;
-  is_loadable_ &= !reader.has_odd_line_ends() && empty_rows_.count == 0;
-  has_odd_quotes_ = reader.has_text_after_quotes() || (has_single_quotes && !reader.has_quoted_fields());
+  if (CsvReader last(last_row, layout_.dialect); last.next() && tables::looks_like_totals(last.fields()))
+    count_in(total_rows_, last_row);
+  skips_empty_rows_ = columns_.size() > 1 && row_count_ > 0 && !first_column_has_nulls;
+  if (!skips_empty_rows_) row_count_ += empty_rows_.count;
+  is_loadable_ &= !reader.has_odd_line_ends() && !reader.has_odd_quotes() && empty_rows_.count == 0 &&
+                  short_rows_.count == 0;
+  has_single_quoted_blanks_ = longest_single_quoted == 2 && !reader.has_quoted_fields();
 }
 
-void SeedFile::settle_rows_and_columns() {
-  if (!empty_rows_.are_skipped) row_count_ += empty_rows_.count;
-  const bool has_decimal_commas = std::ranges::any_of(columns_, &SeedColumn::has_decimal_commas);
-  for (SeedColumn& column : columns_) column.settle(has_decimal_commas && layout_.delimiter != ",");
-  is_loadable_ &= std::ranges::none_of(columns_, &SeedColumn::needs_cleaning);
+void SeedFile::count_in(OddRows& rows, std::string_view row_text) const {
+  if (rows.count++ == 0) rows.first_offset = static_cast<std::size_t>(row_text.data() - text_.data());
 }
 
 Error SeedFile::ragged_row(const CsvReader& reader, std::string_view header) const {
@@ -115,10 +151,10 @@ Error SeedFile::ragged_row(const CsvReader& reader, std::string_view header) con
   Error error =
       error_at(reader.row_text(), fmt::format("this row has {}, but the header has {}",
                                               plural(width, "value"), plural(columns_.size(), "column")));
-  error.hint(
-      width > columns_.size()
-          ? fmt::format("put double quotes around any value that holds {}", Value(layout_.delimiter).repr())
-          : fmt::format("give every row {} values, even if some are empty", columns_.size()));
+  error.hint(width > columns_.size()
+                 ? fmt::format("put double quotes around any value that holds {}",
+                               Value(layout_.dialect.delimiter).repr())
+                 : fmt::format("give every row {} values, even if some are empty", columns_.size()));
   if (row_count_ > 0 || width < columns_.size()) return error;
   const auto begin = static_cast<std::uint32_t>(header.data() - text_.data());
   return error.note("this line is read as the header; if it is a title, delete it",
@@ -143,61 +179,39 @@ Error SeedFile::error_at(std::string_view place, std::string message, std::strin
 }
 
 CsvReader SeedFile::after_header() const {
-  CsvReader reader(std::string_view(text_).substr(layout_.header_begin), layout_.delimiter);
+  CsvReader reader(std::string_view(text_).substr(layout_.header_begin), layout_.dialect);
   reader.next();
   return reader;
 }
 
 bool SeedFile::next_row(CsvReader& reader) const {
   while (reader.next()) {
-    if (!is_empty_row(reader)) return true;
-    if (empty_rows_.are_skipped || (reader.is_blank() && columns_.size() > 1)) continue;
+    if (!reader.is_empty()) {
+      reader.pad(columns_.size());
+      return true;
+    }
+    if (skips_empty_rows_ || (reader.is_blank() && columns_.size() > 1)) continue;
     reader.blank_out(columns_.size());
     return true;
   }
   return false;
 }
 
-std::string SeedFile::cleaned_text() const {
-  std::vector<std::string> fields(columns_.size(), "column");
+std::string SeedFile::cleaned_text(SeedCells cells) const {
   std::string text;
   text.reserve(text_.size());
-  append_csv_row(text, fields, layout_.delimiter);
-  for (CsvReader reader = after_header(); next_row(reader);) {
-    for (std::size_t column = 0; column < fields.size(); ++column) {
-      const std::string_view cell = reader.fields()[column];
-      fields[column] =
-          columns_[column].needs_cleaning() ? csv_cell(columns_[column].read(cell)) : std::string(cell);
+  tables::append_csv_row(text, std::vector<std::string>(columns_.size(), "column"), ",");
+  std::string room;
+  for (CsvReader reader = after_header(); next_row(reader); text.back() = '\n') {
+    for (std::size_t at = 0; at < columns_.size(); ++at) {
+      const std::string_view cell = reader.fields()[at];
+      const bool is_cleaned = cells == SeedCells::AsRead || columns_[at].needs_cleaning();
+      tables::append_csv_field(text, is_cleaned ? columns_[at].plain_text(cell, room) : cell, ",",
+                               columns_.size() == 1);
+      text += ',';
     }
-    append_csv_row(text, fields, layout_.delimiter);
   }
   return text;
-}
-
-std::string SeedFile::text_as_read() const {
-  std::vector<std::string> fields(columns_.size(), "column");
-  std::string text;
-  text.reserve(text_.size());
-  append_csv_row(text, fields, ",");
-  for (CsvReader reader = after_header(); next_row(reader);) {
-    for (std::size_t at = 0; at < fields.size(); ++at)
-      fields[at] = columns_[at].plain_text(reader.fields()[at]);
-    append_csv_row(text, fields, ",");
-  }
-  return text;
-}
-
-std::optional<std::string> SeedFile::unclear_date(std::size_t column) const {
-  static const Regex either_order(R"(0?(1[0-2]|[1-9])[-/.]0?(1[0-2]|[1-9])[-/.]\d\d)");
-  std::optional<std::string> example;
-  for (CsvReader reader = after_header(); next_row(reader);) {
-    const std::string_view cell = trim(reader.fields()[column]);
-    if (cell.empty()) continue;
-    const auto match = either_order.find(cell, Regex::Anchor::Start);
-    if (!match) return std::nullopt;
-    if (!example && match->group(1) != match->group(2)) example = cell;
-  }
-  return example;
 }
 
 Table::Rows SeedFile::read_rows() const {

@@ -6,7 +6,6 @@
 
 #include "base/files.h"
 #include "context/adapter/methods.h"
-#include "context/adapter/operations.h"
 #include "context/adapter/seed_file.h"
 #include "context/adapter/seed_warnings.h"
 
@@ -69,7 +68,7 @@ warehouse::Response load_or_blame_row(Session& session, const warehouse::CsvLoad
     if (!error.position()) throw;
     Diagnostic& diagnostic = error.diagnostic();
     diagnostic.span = seed_line(seed, load.path, *error.position());
-    diagnostic.hint = "correct the value, or set the column's type in `column_types` and use --full-refresh";
+    diagnostic.hint = "correct the value, or set the column's type in `column_types`";
     throw;
   }
 }
@@ -83,24 +82,21 @@ Value load_seed_table(Scope& scope) {
   }
   const auto& packages = scope.invocation().settings.packages;
   const auto package = std::ranges::find(packages, node->package_name, &project::Package::name);
-  SeedFile file(
-      {.path = join_path(package->root, node->original_file_path),
-       .shown_path = relative_path(join_path(package->root, node->original_file_path), packages.front().root),
-       .delimiter = node->config.get("delimiter").value_or(",").str(),
-       .column_types = node->config.get("column_types")});
+  const std::string path = join_path(package->root, node->original_file_path);
+  SeedFile file(SeedSpec::of(*node, path, relative_path(path, packages.front().root)));
   warn_of_seed_oddities(file, scope.invocation().events);
   return make_ref<SeedTable>(std::move(file));
 }
 
-void check_seed_table_fits(Scope& scope, const warehouse::Relation& relation, const Value& table) {
+bool is_blank_seed_column(const Value& table, std::size_t column) {
   const SeedTable* seed = table.object_if<SeedTable>();
-  if (seed == nullptr || !could_outgrow_table(seed->file)) return;
-  refuse_outgrown_table(seed->file, get_columns_in_relation(scope, relation), scope.invocation().events);
+  return seed != nullptr && !seed->file.columns().at(column).has_values();
 }
 
 std::optional<int> exact_seed_places(const Value& table, std::size_t column) {
   const SeedTable* seed = table.object_if<SeedTable>();
-  return seed ? seed->file.columns()[column].exact_places() : std::nullopt;
+  const SeedNumbers* numbers = seed ? seed->file.columns()[column].numbers() : nullptr;
+  return numbers ? numbers->exact_places() : std::nullopt;
 }
 
 std::string load_seed_rows(Scope& scope, const warehouse::Relation& relation, const Value& table,
@@ -112,15 +108,15 @@ std::string load_seed_rows(Scope& scope, const warehouse::Relation& relation, co
   const Value columns =
       scope.call_macro("get_seed_column_quoted_csv", {scope.model(), Value::list_of(file.names())});
   warehouse::CsvLoad load{fmt::format("{} ({})", relation.render(), trim(columns.str())), file.spec().path,
-                          file.layout().delimiter, file.has_odd_quotes(),
+                          file.layout().dialect.delimiter, file.has_single_quoted_blanks(),
                           declares_dates(file.spec().column_types)};
 
   std::optional<TemporaryFolder> folder;
   if (cells == SeedCells::AsRead || !file.is_loadable()) {
     load.path = join_path(folder.emplace().path(), file_name(file.spec().path));
     load.has_odd_quotes = false;
-    if (cells == SeedCells::AsRead) load.delimiter = ",";
-    write_file(load.path, cells == SeedCells::AsRead ? file.text_as_read() : file.cleaned_text());
+    load.delimiter = ",";
+    write_file(load.path, file.cleaned_text(cells));
   }
   const warehouse::Response response = load_or_blame_row(session_of(scope), load, file.spec());
   if (response.rows_affected && std::cmp_not_equal(*response.rows_affected, file.row_count())) {

@@ -4,20 +4,18 @@
 #include <string>
 
 #include "base/value.h"
+#include "context/adapter/seed_file.h"
 #include "warehouse/relation.h"
 
 namespace lauter::context {
-
-/// Whether the warehouse gets a seed's own text, where it can, or always the cells as dbt reads them.
-enum class SeedCells : std::uint8_t { AsWritten, AsRead };
 
 class Scope;
 
 /// The Table of the seed that `scope` belongs to. It makes no Value of a cell until a template reads one.
 Value load_seed_table(Scope& scope);
 
-/// Throws if `relation`, which was made for an earlier version of the seed, would round its values.
-void check_seed_table_fits(Scope& scope, const warehouse::Relation& relation, const Value& table);
+/// Whether the table is a seed's, and every cell of that column is null.
+bool is_blank_seed_column(const Value& table, std::size_t column);
 
 /// For a seed's column of amounts that a float would round: their decimal places.
 std::optional<int> exact_seed_places(const Value& table, std::size_t column);

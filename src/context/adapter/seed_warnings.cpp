@@ -28,16 +28,19 @@ constexpr OddityWording oddity_wordings[] = {
      "is read as numbers with a decimal comma, and points between thousands, such as '{}'",
      "dbt would misread them; write a decimal point, or set `column_types: {{{}: varchar}}` if they are "
      "text"},
-    {Oddity::UnclearMarks, "seed-decimal-comma",
-     "is read as numbers with a decimal point, and commas between thousands, such as '{}'",
-     "if the file has decimal commas, write {} with a decimal point and no other marks"},
+    {Oddity::MixedUnits, "seed-mixed-units",
+     "is read as text, since not all its numbers have the unit of '{}'",
+     "dbt would drop the units; put them in a column of their own, or set `column_types: {{{}: varchar}}`"},
+    {Oddity::KeptApart, "seed-kept-as-text",
+     "is read as text, since a number or a timestamp could not keep '{}' apart from other values",
+     "dbt would make such values equal; choose with `column_types: {{{}: varchar}}`, or another type"},
     {Oddity::StrayCommas, "seed-stray-commas",
      "is read as text, since the commas in '{}' do not make a number",
      "dbt would drop them; set `column_types: {{{}: varchar}}`"},
     {Oddity::LongAmount, "seed-long-number", "is read as exact decimals, since a float would round '{}'",
      "dbt would round it; set its type, as in `column_types: {{{}: \"decimal(38, 2)\"}}`"},
-    {Oddity::TimeOffset, "seed-time-offset", "is read as times without a zone, so '{}' loses its offset",
-     "to keep the moment, set `column_types: {{{}: timestamptz}}`"},
+    {Oddity::TimeOffset, "seed-time-offset", "is read as times in UTC, to which '{}' is converted",
+     "dbt's adapters differ here; to store a zone, set `column_types: {{{}: timestamptz}}`"},
 };
 
 void warn_of_seed(EventSink& events, const Error& warning) {
@@ -51,15 +54,16 @@ std::string_view delimiter_name(std::string_view delimiter) {
 }
 
 void warn_of_layout(const SeedFile& file, EventSink& events) {
-  const SeedLayout& layout = file.layout();
-  if (layout.delimiter != file.spec().delimiter) {
-    warn_of_seed(events,
-                 Error("seed-delimiter",
-                       fmt::format("this seed is read as separated by {}, although its delimiter is {}",
-                                   delimiter_name(layout.delimiter), Value(file.spec().delimiter).repr()))
-                     .at(file.line_at(layout.header_begin))
-                     .hint(fmt::format("set `delimiter: \"{}\"` in the seed's config, as dbt needs",
-                                       layout.delimiter == "\t" ? "\\t" : layout.delimiter)));
+  const tables::CsvLayout& layout = file.layout();
+  if (layout.dialect.delimiter != file.spec().delimiter) {
+    warn_of_seed(
+        events,
+        Error("seed-delimiter",
+              fmt::format("this seed is read as separated by {}, although its delimiter is {}",
+                          delimiter_name(layout.dialect.delimiter), Value(file.spec().delimiter).repr()))
+            .at(file.line_at(layout.header_begin))
+            .hint(fmt::format("set `delimiter: \"{}\"` in the seed's config, as dbt needs",
+                              layout.dialect.delimiter == "\t" ? "\\t" : layout.dialect.delimiter)));
   }
   if (!file.title().empty()) {
     warn_of_seed(events,
@@ -67,86 +71,58 @@ void warn_of_layout(const SeedFile& file, EventSink& events) {
                      .at(file.line_at(layout.header_begin))
                      .hint("delete the lines above the column names, as dbt needs"));
   }
-  if (const SeedFile::EmptyRows& empty = file.empty_rows(); empty.count > 0) {
-    warn_of_seed(events, Error("seed-empty-rows",
-                               fmt::format("this seed has {} with every cell empty, {}",
-                                           plural(empty.count, "blank row"),
-                                           empty.are_skipped ? "left out of the table" : "loaded as nulls"))
-                             .at(file.line_at(empty.first_offset))
-                             .hint("delete such rows; if a row of nulls is meant, write `null` in a column "
-                                   "of numbers or dates"));
+  if (layout.is_in_doubt && file.names().size() > 2) {
+    warn_of_seed(events,
+                 Error("seed-title", "this line is read as the header, although it looks like a title")
+                     .at(file.line_at(layout.header_begin))
+                     .hint("delete the lines above the column names, or name every column"));
+  }
+  const auto padded =
+      std::ranges::find_if(file.names(), [](const std::string& name) { return trim(name) != name; });
+  if (padded != file.names().end()) {
+    warn_of_seed(events, Error("seed-padded-name",
+                               fmt::format("the name '{}' keeps the spaces around it, as in dbt", *padded))
+                             .at(file.line_at(layout.header_begin))
+                             .hint("take the spaces out of the header"));
   }
 }
 
-void warn_of_unclear_date(const SeedFile& file, std::size_t column, std::string_view type,
-                          EventSink& events) {
-  const std::string kind = to_lower(type);
-  const auto cell =
-      kind.starts_with("date") || kind.starts_with("timestamp") ? file.unclear_date(column) : std::nullopt;
-  if (!cell) return;
-  warn_of_seed(events,
-               Error("seed-unclear-date",
-                     fmt::format("the column '{}' of {} has ambiguous dates such as '{}', and the warehouse "
-                                 "guesses whether the day or the month comes first",
-                                 file.names()[column], file.spec().shown_path, *cell))
-                   .hint("write them as 2024-01-31, or load them as text and parse them in a model"));
-}
-
-bool has_fractions(const SeedColumn& column) {
-  return column.type() == CellType::Number && column.number_width() == NumberWidth::Fraction;
+void warn_of_rows(const SeedFile& file, EventSink& events) {
+  const auto warn = [&](const SeedFile::OddRows& rows, std::string_view code, std::string message,
+                        std::string hint) {
+    if (rows.count > 0)
+      warn_of_seed(events,
+                   Error(code, std::move(message)).at(file.line_at(rows.first_offset)).hint(std::move(hint)));
+  };
+  warn(file.empty_rows(), "seed-empty-rows",
+       fmt::format("this seed has {} with every cell empty, {}", plural(file.empty_rows().count, "blank row"),
+                   file.skips_empty_rows() ? "left out of the table" : "loaded as nulls"),
+       "delete such rows; if a row of nulls is meant, write `null` in a column of numbers or dates");
+  warn(file.short_rows(), "seed-short-rows",
+       fmt::format("this seed has {} with too few values, whose last columns are null",
+                   plural(file.short_rows().count, "row")),
+       fmt::format("give every row {} values, even if some are empty", file.names().size()));
+  warn(file.header_like_rows(), "seed-second-header",
+       "this row is loaded as data, although it could be a second header row",
+       "delete it if it is; or else give its columns a text type in `column_types`");
+  warn(file.total_rows(), "seed-totals", "this row is loaded as data, although it looks like a row of totals",
+       "delete it if models add up the other rows");
 }
 
 }  // namespace
 
 void warn_of_seed_oddities(const SeedFile& file, EventSink& events) {
   warn_of_layout(file, events);
+  warn_of_rows(file, events);
   for (std::size_t at = 0; at < file.names().size(); ++at) {
-    warn_of_unclear_date(file, at, file.spec().column_types.get(file.names()[at]).string_or(""), events);
     const auto [oddity, cell] = file.columns()[at].oddity();
-    // Spreadsheets save with semicolons where the comma marks decimals.
-    if (oddity == Oddity::None || (oddity == Oddity::UnclearMarks && file.layout().delimiter != ";"))
-      continue;
+    if (oddity == Oddity::None) continue;
     const OddityWording& wording = *std::ranges::find(oddity_wordings, oddity, &OddityWording::oddity);
     const std::string& name = file.names()[at];
     warn_of_seed(events,
                  Error(wording.code, fmt::format("the column '{}' of {} {}", name, file.spec().shown_path,
                                                  fmt::format(fmt::runtime(wording.message), cell)))
                      .hint(fmt::format(fmt::runtime(wording.hint), name)));
-  }
-}
-
-bool could_outgrow_table(const SeedFile& file) {
-  for (std::size_t at = 0; at < file.names().size(); ++at) {
-    if (file.columns()[at].type() == CellType::Text && file.unclear_date(at)) return true;
-  }
-  return std::ranges::any_of(file.columns(), [](const SeedColumn& column) {
-    return has_fractions(column) || column.type() == CellType::DateTime ||
-           column.oddity().first == Oddity::Code;
-  });
-}
-
-void refuse_outgrown_table(const SeedFile& file, std::span<const warehouse::Column> columns,
-                           EventSink& events) {
-  for (std::size_t at = 0; at < file.names().size(); ++at) {
-    const SeedColumn& given = file.columns()[at];
-    const auto kept = std::ranges::find_if(columns, [&](const warehouse::Column& column) {
-      return equals_ignoring_case(column.name, file.names()[at]);
-    });
-    if (kept == columns.end()) continue;
-    if (file.spec().column_types.get(file.names()[at]).is_undefined())
-      warn_of_unclear_date(file, at, kept->dtype, events);
-    const auto outgrown = [&](std::string_view loss) {
-      return Error("seed-outgrew-table",
-                   fmt::format("the table has the column '{}' as {}, which drops the {} in {}", kept->name,
-                               kept->dtype, loss, file.spec().shown_path))
-          .hint("run again with --full-refresh, to make the table anew");
-    };
-    if (has_fractions(given) && kept->is_integer()) throw outgrown("fractions");
-    if (given.type() == CellType::DateTime && equals_ignoring_case(kept->dtype, "date"))
-      throw outgrown("times of day");
-    // dbt makes such a table from this very file, so it must go on loading.
-    if (given.oddity().first == Oddity::Code && kept->is_integer())
-      warn_of_seed(events, outgrown("leading zeros"));
   }
 }
 

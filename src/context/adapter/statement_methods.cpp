@@ -85,10 +85,9 @@ Value load_csv(Scope& scope, const Args& args) {
                         as_read.truthy() ? SeedCells::AsRead : SeedCells::AsWritten);
 }
 
-Value check_seed_fits(Scope& scope, const Args& args) {
-  const auto [relation, table] = args.bind("check_seed_fits", {"relation", "agate_table"});
-  check_seed_table_fits(scope, expect_relation(relation, "check_seed_fits"), table);
-  return Value::none();
+Value seed_column_is_blank(Scope& /*scope*/, const Args& args) {
+  const auto [table, column] = args.bind("seed_column_is_blank", {"agate_table", "col_idx"});
+  return is_blank_seed_column(table, expect_table(table, "seed_column_is_blank").column_at(column));
 }
 
 Value standardize_grants_dict(Scope& /*scope*/, const Args& args) {
@@ -122,12 +121,12 @@ Value convert_datetimes_to_strs(Scope& /*scope*/, const Args& args) {
 std::span<const AdapterMethod> statement_methods() {
   static constexpr AdapterMethod methods[] = {
       {"add_query", add_query, WhileParsing::GivesNoCursor},
-      {"check_seed_fits", check_seed_fits, WhileParsing::GivesNone},
       {"commit", commit, WhileParsing::GivesNone},
       {"convert_datetimes_to_strs", convert_datetimes_to_strs},
       {"execute", execute, WhileParsing::GivesNoResult},
       {"has_transactions", has_transactions, WhileParsing::GivesNone},
       {"load_csv", load_csv, WhileParsing::GivesNone},
+      {"seed_column_is_blank", seed_column_is_blank},
       {"standardize_grants_dict", standardize_grants_dict},
       {"undo_transaction", undo_transaction, WhileParsing::GivesNone},
   };

@@ -8,7 +8,7 @@
 #include "base/decimal.h"
 #include "base/json.h"
 #include "base/text.h"
-#include "context/adapter/number_text.h"
+#include "context/adapter/seed_numbers.h"
 #include "context/adapter/table_methods.h"
 #include "context/adapter/table_views.h"
 
@@ -77,11 +77,9 @@ std::vector<std::string> Table::distinct_names(std::vector<std::string> names) {
 }
 
 NumberWidth Table::number_width(std::size_t column) const {
-  NumberWidth width = NumberWidth::Int32;
-  for (const auto& row : rows()) {
-    if (const auto shape = number_shape(row[column].str())) width = std::max(width, shape->width);
-  }
-  return width;
+  SeedNumbers numbers;
+  for (const auto& row : rows()) numbers.see(row[column].str());
+  return numbers.width();
 }
 
 std::optional<std::size_t> Table::find_column(std::string_view name) const {

@@ -6,11 +6,11 @@
 
 #include "base/decimal.h"
 #include "base/text.h"
-#include "context/adapter/csv.h"
-#include "context/adapter/number_text.h"
+#include "context/adapter/seed_numbers.h"
 #include "context/adapter/table.h"
 #include "jinja/library/library.h"
 #include "jinja/operators.h"
+#include "tables/csv_reader.h"
 
 namespace lauter::context {
 namespace {
@@ -33,11 +33,9 @@ std::string shortened(std::string text, std::optional<std::size_t> most) {
 /// A str.format() pattern that gives all the numbers the same decimal places.
 std::string number_pattern(const Table& table, std::size_t column, std::size_t rows,
                            const TableLayout& layout) {
-  std::size_t places = 0;
-  for (std::size_t row = 0; row < rows; ++row) {
-    const auto shape = number_shape(table.rows()[row][column].str());
-    if (shape) places = std::max(places, static_cast<std::size_t>(shape->places));
-  }
+  SeedNumbers numbers;
+  for (std::size_t row = 0; row < rows; ++row) numbers.see(table.rows()[row][column].str());
+  const auto places = static_cast<std::size_t>(numbers.places());
   const std::size_t shown = std::min(places, layout.max_precision.value_or(places));
   return fmt::format("{{:,.{}f}}{}", shown, shown < places ? "…" : "");
 }
@@ -113,12 +111,12 @@ std::string csv_cell(const Value& cell) {
 
 std::string table_csv(const Table& table, std::string_view delimiter) {
   std::string out;
-  append_csv_row(out, table.names(), delimiter);
+  tables::append_csv_row(out, table.names(), delimiter);
   std::vector<std::string> fields;
   for (const auto& row : table.rows()) {
     fields.clear();
     for (const Value& cell : row) fields.push_back(csv_cell(cell));
-    append_csv_row(out, fields, delimiter);
+    tables::append_csv_row(out, fields, delimiter);
   }
   return out;
 }

@@ -148,27 +148,6 @@ Value lock_with_views(const MethodCall& call) {
   return Value::none();
 }
 
-/// Locks a relation and its views. Drops those that `names` lists, as (schema, identifier) in lower case,
-/// unless something else still needs them.
-Value drop_views_among(const MethodCall& call) {
-  const auto [relation, names] = call.args.bind("drop_views_among", {"relation", "names"});
-  const Relation& source = call.host.relation(relation);
-  const RunSql run = in_transaction(call);
-  std::vector<Relation> dropped;
-  with_views_locked(run, source, [&](std::span<const Stored> relations) {
-    dropped.clear();
-    for (std::size_t at = relations.size(); at-- > 1;) {
-      const Stored& view = relations[at];
-      const Value name = Value::tuple({to_lower(view.schema), to_lower(view.identifier)});
-      if (!view.is_ours || !std::ranges::contains(names.items(), name)) continue;
-      if (refusal_of(run, [&] { run(fmt::format("drop {} {}", view.kind, view.name())); })) continue;
-      dropped.push_back(Relation::named(*source.dialect, source.database, view.schema, view.identifier, {}));
-    }
-  });
-  for (const Relation& view : dropped) call.host.forget(view);
-  return Value::none();
-}
-
 /// Takes the views that a `drop ... cascade` is about to drop out of the relation cache.
 Value forget_dependent_views(const MethodCall& call) {
   const auto [relation] = call.args.bind("forget_dependent_views", {"relation"});
@@ -220,7 +199,6 @@ std::span<const AdapterMethod> adapter_methods() {
       {"alter_keeping_views", alter_keeping_views},
       {"copy_from_file", copy_from_file},
       {"copy_to_file", copy_to_file},
-      {"drop_views_among", drop_views_among},
       {"forget_dependent_views", forget_dependent_views},
       {"hand_over_dependent_views", hand_over_dependent_views},
       {"has_dependent_views", has_dependent_views},
