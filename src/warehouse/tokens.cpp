@@ -46,6 +46,11 @@ std::size_t token_size(std::string_view text, const Lexicon& lexicon) {
   if (text[0] == '"') return quoted_size(text, '"', false);
   if (text[0] == '[' && lexicon.bracket_names) return quoted_size(text, ']', false);
   if (text.starts_with("$$") && lexicon.dollar_strings) return through(text, "$$");
+  if (lexicon.tagged_strings) {
+    if (equals_ignoring_case(text.substr(0, 2), "e'")) return 1 + quoted_size(text.substr(1), '\'', true);
+    const std::string_view tag = text.substr(0, text[0] == '$' ? text.find('$', 1) + 1 : 0);
+    if (!tag.empty() && std::ranges::all_of(tag, is_in_word)) return through(text, tag);
+  }
   return std::max<std::size_t>(
       1, static_cast<std::size_t>(std::ranges::find_if_not(text, is_in_word) - text.begin()));
 }

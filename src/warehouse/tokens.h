@@ -20,6 +20,8 @@ struct Lexicon {
   bool nested_comments = false;
   /// `[a name]`.
   bool bracket_names = false;
+  /// `$tag$text$tag$`, and `e'text'` with backslash escapes.
+  bool tagged_strings = false;
 };
 
 /// The words, quoted names, strings and single signs of some SQL, without its comments. It borrows the text.

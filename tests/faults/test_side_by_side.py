@@ -52,7 +52,7 @@ def stuck(project, *arguments):
     project.write({"models/slow.sql": model(sql, materialized="table")})
     with started(project, *arguments, "--vars", "stuck: true") as process:
         read_up_to(process, "START table model main.slow")
-        wait_for(lambda: project.engine != "postgres" or project.query(SLEEPERS))
+        wait_for(lambda: project.engine != "postgres" or project.query(SLEEPERS, user="postgres"))
         yield process
 
 

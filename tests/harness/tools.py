@@ -1,9 +1,11 @@
 """Programs that only heavy tests need. Each set is installed on first use, beside the toolchain."""
 
+import contextlib
 import functools
 import os
 import subprocess
 import sys
+import tempfile
 from pathlib import Path
 
 TOOLCHAIN_SCRIPT = Path(__file__).resolve().parents[2] / "tools/toolchain.py"
@@ -26,3 +28,35 @@ def conda_prefix(*pins):
 def python_prefix(*pins):
     """A virtual environment with these packages from PyPI, such as "sqlfluff==3.4.2"."""
     return installed("pip", pins)
+
+
+@functools.cache
+def debian_prefix(package):
+    """A folder into which a package is unpacked, with those that it needs and the system lacks.
+
+    It is for what conda-forge does not have. apt works on lists of its own, so this needs no root, changes
+    nothing in the system and starts no service."""
+    cache = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache", "lauter")
+    prefix = cache / f"debian-{package}"
+    if prefix.exists():
+        return prefix
+    cache.mkdir(parents=True, exist_ok=True)
+    with tempfile.TemporaryDirectory(dir=cache) as name:
+        folder = Path(name)
+        (folder / "lists/partial").mkdir(parents=True)
+        options = ["-o", f"Dir::State::Lists={folder}/lists", "-o", f"Dir::Cache={folder}"]
+
+        def apt(*words):
+            done = subprocess.run(["apt-get", *options, *words], cwd=folder, capture_output=True, text=True)
+            assert done.returncode == 0, done.stdout + done.stderr
+            return done.stdout.splitlines()
+
+        apt("update")
+        plan = apt("install", "--simulate", "--no-install-recommends", package)
+        apt("download", *{package, *(line.split()[1] for line in plan if line.startswith("Inst "))})
+        for archive in folder.glob("*.deb"):
+            subprocess.run(["dpkg-deb", "--extract", archive, folder / "unpacked"], check=True)
+        # Another worker may have been quicker.
+        with contextlib.suppress(OSError):
+            (folder / "unpacked").rename(prefix)
+    return prefix

@@ -54,8 +54,9 @@ class PostgresBulkPath final : public BulkPath {
     std::vector<std::string_view> cells;
     link_of(connection_)
         .copy_out(
-            fmt::format("set extra_float_digits = 3; copy (select {} from ({}\n) as source ({})) to stdout",
-                        join(texts, ", "), select, numbered_columns(columns.size())),
+            fmt::format(
+                "set local extra_float_digits = 3; copy (select {} from ({}\n) as source ({})) to stdout",
+                join(texts, ", "), select, numbered_columns(columns.size())),
             [&](std::span<char> line) {
               split_copy_row(line, cells);
               sink(cells);

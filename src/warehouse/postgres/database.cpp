@@ -12,6 +12,7 @@
 #include "warehouse/bulk.h"
 #include "warehouse/postgres/bulk.h"
 #include "warehouse/postgres/link.h"
+#include "warehouse/postgres/pooled_session.h"
 #include "warehouse/postgres/profile.h"
 
 namespace lauter::warehouse::postgres {
@@ -49,6 +50,27 @@ order by a.attnum)";
 constexpr std::string_view discard_sql =
     "reset all;set session authorization default;close all;deallocate all;unlisten *;discard temp;"
     "discard sequences;select pg_advisory_unlock_all();";
+
+/// Gives whether the process that runs it is not the one that was announced, which means a pooler, and a
+/// value if the server can watch for our death. It then does, for the session if that is ours.
+constexpr std::string_view greeting_query = R"(
+select is_pooled, case when current_setting('client_connection_check_interval', true) is not null
+  then set_config('client_connection_check_interval', '100', is_pooled) end
+from (select pg_backend_pid() <> {} as is_pooled) as other_end)";
+
+/// The names of a search path as `set` takes them. The setting itself also takes `$user` without quotes.
+std::string search_path_sql(std::string_view search_path) {
+  std::vector<std::string> names;
+  bool is_quoted = false;
+  names.emplace_back();
+  for (const char letter : search_path) {
+    is_quoted ^= letter == '"';
+    letter == ',' && !is_quoted ? void(names.emplace_back()) : names.back().push_back(letter);
+  }
+  for (std::string& name : names)
+    name = trim(name).starts_with('"') ? std::string(trim(name)) : string_literal(to_lower(trim(name)));
+  return join(names, ", ");
+}
 
 class PostgresConnection final : public Connection {
  public:
@@ -111,6 +133,7 @@ class PostgresConnection final : public Connection {
     } catch (const Error&) {
       return false;
     }
+    if (link_.pooled()) return is_unused_ = link_.pooled()->release();
     // These two settings decide how a message is read, before any of it runs.
     if (link_.in_transaction() || link_.setting("standard_conforming_strings") != "on" ||
         link_.setting("client_encoding") != encoding_) {
@@ -136,7 +159,7 @@ class PostgresConnection final : public Connection {
     constexpr std::int64_t longest_pause_s = 30;
     for (std::int64_t attempt = 1;; ++attempt) {
       try {
-        link_.connect(profile_.parameters);
+        log_in();
         break;
       } catch (const ServerError& error) {
         const std::chrono::seconds pause(std::min(attempt * attempt, longest_pause_s));
@@ -155,27 +178,65 @@ class PostgresConnection final : public Connection {
         .hint("check the target in profiles.yml, and that the server is running");
   }
 
+  /// A pooler may refuse the start-up option that carries the search path, and gets that in another way.
+  void log_in() {
+    try {
+      link_.connect(profile_.parameters);
+    } catch (const ServerError& error) {
+      if (profile_.search_path.empty() ||
+          !std::string_view(error.what()).contains("unsupported startup parameter"))
+        throw;
+      std::vector<Link::Parameter> parameters = profile_.parameters;
+      std::erase_if(parameters, [](const Link::Parameter& one) { return one.first == "options"; });
+      link_.connect(std::move(parameters));
+    }
+  }
+
   /// Takes the role, and the settings that our literals and our reading of values rely on.
   void prepare_session() {
-    std::string sql = profile_.role.empty() ? "" : fmt::format("set role {};", profile_.role);
-    if (!link_.setting("DateStyle").starts_with("ISO")) sql += "set datestyle = iso;";
-    if (link_.setting("IntervalStyle") != "postgres") sql += "set intervalstyle = postgres;";
-    if (link_.setting("standard_conforming_strings") != "on") sql += "set standard_conforming_strings = on;";
-    if (!sql.empty()) link_.run(sql);
-    setup_sql_ = sql + watch_for_our_death();
+    std::vector<Setting> settings;
+    if (!profile_.role.empty()) settings.push_back({"role", profile_.role});
+    if (!link_.setting("DateStyle").starts_with("ISO")) settings.push_back({"datestyle", "iso"});
+    if (link_.setting("IntervalStyle") != "postgres") settings.push_back({"intervalstyle", "postgres"});
+    if (link_.setting("standard_conforming_strings") != "on")
+      settings.push_back({"standard_conforming_strings", "on"});
+    const bool has_own_settings = !settings.empty();
+    const auto [is_pooled, watches_for_our_death] = greet();
+    if (watches_for_our_death) settings.push_back({"client_connection_check_interval", "100"});
+    if (is_pooled) return prepare_pooled_session(std::move(settings));
+
+    setup_sql_.clear();
+    for (const Setting& setting : settings) setup_sql_ += setting.sql(Setting::Span::Session) + ";";
+    if (has_own_settings) link_.run(setup_sql_);
     encoding_ = link_.setting("client_encoding");
   }
 
-  /// Has the server end our statement soon after we are killed, and gives the SQL that did. Servers before
-  /// 14, and those on Windows, cannot.
-  std::string watch_for_our_death() {
+  void prepare_pooled_session(std::vector<Setting> settings) {
+    if (!profile_.search_path.empty())
+      settings.push_back({"search_path", search_path_sql(profile_.search_path)});
+    link_.go_through_pooler(std::move(settings));
+    if (profile_.role.empty()) return;
+    // A role that cannot be taken is a fault of the profile, and not of the first node.
+    link_.run("select 1");
+    link_.pooled()->release();
+  }
+
+  struct OtherEnd {
+    bool is_pooled = false;
+    /// Whether the server ends our statement soon after we are killed. Those before 14, and those on
+    /// Windows, cannot.
+    bool watches_for_our_death = false;
+  };
+
+  OtherEnd greet() {
     try {
-      const std::string sql = "set client_connection_check_interval = 100;";
-      link_.run(sql);
-      return sql;
+      const Reply reply = link_.run(fmt::format(greeting_query, link_.announced_process()));
+      return {reply.result.rows.at(0).at(0).truthy(), reply.result.rows.at(0).at(1).truthy()};
     } catch (const ServerError&) {
-      return {};
+      if (!link_.is_alive()) throw;
     }
+    const Reply reply = link_.run(fmt::format("select pg_backend_pid() <> {}", link_.announced_process()));
+    return {.is_pooled = reply.result.rows.at(0).at(0).truthy()};
   }
 
   std::string catalog_name(ObjectId type) {

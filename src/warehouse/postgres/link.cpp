@@ -10,6 +10,7 @@
 #include "base/shared_library.h"
 #include "base/text.h"
 #include "warehouse/bindings.h"
+#include "warehouse/postgres/pooled_session.h"
 
 /// The function of libpq that has this name.
 #define LAUTER_PQ(name)                                                 \
@@ -136,11 +137,32 @@ Reply reply_in(const OwnedResult& owned, std::optional<std::size_t> max_rows) {
 
 }  // namespace
 
-void Link::connect(std::span<const Parameter> parameters) {
+std::string Setting::sql(Span span) const {
+  return fmt::format("set {}{} {}{}", span == Span::Transaction ? "local " : "", name,
+                     name == "role" ? "" : "= ", value);
+}
+
+Link::Link() = default;
+
+Link::~Link() { close(); }
+
+void Link::connect(std::vector<Parameter> parameters) {
+  parameters_ = std::move(parameters);
+  pooled_.reset();
+  reconnect();
+}
+
+int Link::announced_process() const { return LAUTER_PQ(PQbackendPID)(connection_); }
+
+void Link::go_through_pooler(std::vector<Setting> settings) {
+  pooled_ = std::make_unique<PooledSession>(*this, std::move(settings));
+}
+
+void Link::reconnect() {
   close();
   std::vector<const char*> keywords;
   std::vector<const char*> values;
-  for (const auto& [keyword, value] : parameters) {
+  for (const auto& [keyword, value] : parameters_) {
     keywords.push_back(keyword.c_str());
     values.push_back(value.c_str());
   }
@@ -154,9 +176,13 @@ void Link::connect(std::span<const Parameter> parameters) {
   canceller_ = LAUTER_PQ(PQgetCancel)(connection_);
 }
 
-void Link::close() {
+void Link::drop_deferred() {
   deferred_.clear();
   defers_begin_ = false;
+}
+
+void Link::close() {
+  drop_deferred();
   const std::lock_guard lock(cancel_mutex_);
   if (canceller_ != nullptr) LAUTER_PQ(PQfreeCancel)(std::exchange(canceller_, nullptr));
   if (connection_ != nullptr) LAUTER_PQ(PQfinish)(std::exchange(connection_, nullptr));
@@ -172,36 +198,40 @@ bool Link::server_in_transaction() const {
   return LAUTER_PQ(PQtransactionStatus)(connection_) != PQTRANS_IDLE;
 }
 
-bool Link::in_transaction() const { return defers_begin_ || server_in_transaction(); }
+bool Link::has_failed_transaction() const {
+  return LAUTER_PQ(PQtransactionStatus)(connection_) == PQTRANS_INERROR;
+}
+
+bool Link::in_transaction() const {
+  return pooled_ ? pooled_->in_transaction() : defers_begin_ || server_in_transaction();
+}
 
 void Link::defer(std::string_view statements) { deferred_.append(statements).append(";"); }
 
 void Link::begin() {
+  if (pooled_) return pooled_->begin();
   defer("begin");
   defers_begin_ = true;
 }
 
 void Link::flush() {
   defers_begin_ = false;
-  if (!deferred_.empty()) run(std::exchange(deferred_, {}));
+  if (!deferred_.empty()) exchange(std::exchange(deferred_, {}));
 }
 
 PGresult* Link::send(const std::string& sql) {
   if (const std::size_t zero = sql.find('\0'); zero != std::string::npos) {
     throw ServerError("Postgres takes no SQL with a zero byte in it", {}, zero);
   }
-  if (!deferred_.empty() && !in_transaction() && !may_follow_others(sql)) flush();
   const bool was_idle = !server_in_transaction();
+  if (!deferred_.empty() && was_idle && !defers_begin_ && !may_follow_others(sql)) flush();
   const std::size_t unseen = deferred_.size();
   const std::string message = deferred_ + sql;
   OwnedResult result(LAUTER_PQ(PQexec)(connection_, message.c_str()));
   const ExecStatusType status = status_of(result);
   const bool has_failed = status == PGRES_FATAL_ERROR || status == PGRES_BAD_RESPONSE;
   // After a syntax error anywhere in a message none of it has run, so what was deferred is still due.
-  if (!has_failed || !was_idle || server_in_transaction()) {
-    deferred_.clear();
-    defers_begin_ = false;
-  }
+  if (!has_failed || !was_idle || server_in_transaction()) drop_deferred();
   if (has_failed) throw error_in(result, connection_, message, unseen);
   return result.release();
 }
@@ -212,6 +242,10 @@ std::string_view Link::setting(const char* name) const {
 }
 
 Reply Link::run(const std::string& sql, std::optional<std::size_t> max_rows) {
+  return pooled_ ? pooled_->run(sql, max_rows) : exchange(sql, max_rows);
+}
+
+Reply Link::exchange(const std::string& sql, std::optional<std::size_t> max_rows) {
   const OwnedResult result(send(sql));
   switch (status_of(result)) {
     case PGRES_EMPTY_QUERY:
@@ -231,7 +265,9 @@ Reply Link::run(const std::string& sql, std::optional<std::size_t> max_rows) {
   return {{finish_copy(connection_, sql), {}, {}}, {}};
 }
 
-Link::CopyIn::CopyIn(Link& link, std::string sql) : connection_(link.connection_), sql_(std::move(sql)) {
+Link::CopyIn::CopyIn(Link& link, std::string sql)
+    : link_(link), connection_(link.connection_), sql_(std::move(sql)) {
+  if (link.pooled_) link.pooled_->before_statement();
   const OwnedResult result(link.send(sql_));
   if (status_of(result) != PGRES_COPY_IN) throw error_in(result, connection_, sql_);
 }
@@ -253,7 +289,9 @@ void Link::CopyIn::send(std::string_view data) {
 
 Response Link::CopyIn::finish() {
   LAUTER_PQ(PQputCopyEnd)(connection_, nullptr);
-  return finish_copy(std::exchange(connection_, nullptr), sql_);
+  Response response = finish_copy(std::exchange(connection_, nullptr), sql_);
+  if (link_.pooled_) link_.pooled_->after_statement();
+  return response;
 }
 
 Response Link::copy_in(const std::string& sql, std::string_view data) {
@@ -269,6 +307,7 @@ std::string Link::copy_out(const std::string& sql) {
 }
 
 void Link::copy_out(const std::string& sql, const std::function<void(std::span<char> row)>& take) {
+  if (pooled_) pooled_->before_statement();
   const OwnedResult result(send(sql));
   if (status_of(result) != PGRES_COPY_OUT) throw error_in(result, connection_, sql);
   try {
@@ -280,6 +319,7 @@ void Link::copy_out(const std::string& sql, const std::function<void(std::span<c
     throw;
   }
   finish_copy(connection_, sql);
+  if (pooled_) pooled_->after_statement();
 }
 
 void Link::cancel() {

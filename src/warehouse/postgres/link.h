@@ -8,6 +8,7 @@
 #include <string>
 #include <string_view>
 #include <utility>
+#include <vector>
 
 #include "warehouse/connection.h"
 #include "warehouse/postgres/values.h"
@@ -39,6 +40,21 @@ struct Reply {
   std::vector<int> type_modifiers = {};
 };
 
+/// A setting of the server that a session needs.
+struct Setting {
+  enum class Span : std::uint8_t { Session, Transaction };
+
+  /// In lower case.
+  std::string name;
+  /// As written in SQL.
+  std::string value;
+
+  /// The statement that makes it, without a semicolon.
+  std::string sql(Span span) const;
+};
+
+class PooledSession;
+
 /// A connection through libpq, which is loaded on first use. Only cancel() may be called while another
 /// thread uses it. What fails throws ServerError.
 class Link {
@@ -58,17 +74,25 @@ class Link {
     Response finish();
 
    private:
+    Link& link_;
     pg_conn* connection_;
     std::string sql_;
   };
 
-  Link() = default;
-  ~Link() { close(); }
+  Link();
+  ~Link();
   Link(const Link&) = delete;
   Link& operator=(const Link&) = delete;
 
   /// Ends any earlier connection first.
-  void connect(std::span<const Parameter> parameters);
+  void connect(std::vector<Parameter> parameters);
+  /// The number that the other end gave for its process. A pooler makes one up.
+  int announced_process() const;
+  /// Says that the other end is a connection pooler: see PooledSession. It holds until the next connect().
+  void go_through_pooler(std::vector<Setting> settings);
+  /// Null on a direct connection.
+  PooledSession* pooled() const { return pooled_.get(); }
+
   /// False if the server is known to have hung up. Does not wait.
   bool is_alive();
   /// Counts one that begin() has asked for.
@@ -93,11 +117,20 @@ class Link {
   void cancel();
 
  private:
+  friend class PooledSession;
+
+  void reconnect();
   void close();
+  void drop_deferred();
   bool server_in_transaction() const;
+  bool has_failed_transaction() const;
+  /// Like run(), but the SQL goes as it is even to a pooler.
+  Reply exchange(const std::string& sql, std::optional<std::size_t> max_rows = {});
   /// Runs what is deferred and then `sql`, up to the last result or the start of a `copy`.
   pg_result* send(const std::string& sql);
 
+  std::vector<Parameter> parameters_;
+  std::unique_ptr<PooledSession> pooled_;
   std::string deferred_;
   bool defers_begin_ = false;
   pg_conn* connection_ = nullptr;

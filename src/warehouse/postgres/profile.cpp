@@ -39,6 +39,7 @@ Profile::Profile(const Value& output) {
   database_ = fields.required_text(fields.spelling("dbname", "database"));
   schema_ = fields.required_text("schema");
   role = fields.text("role");
+  search_path = fields.text("search_path");
   retries = read_count(fields, "retries", 1);
   shown_ = Value::dict({
       {"host", fields.required_text("host")},
@@ -60,7 +61,7 @@ Profile::Profile(const Value& output) {
   });
 
   parameters = {{"password", fields.text(fields.spelling("password", "pass"))},
-                {"options", search_path_option(fields.text("search_path"))},
+                {"options", search_path_option(search_path)},
                 {"client_encoding", "UTF8"}};
   for (const char* key : {"host", "port", "user", "dbname", "connect_timeout", "keepalives_idle", "sslmode",
                           "sslcert", "sslkey", "sslrootcert", "application_name"}) {

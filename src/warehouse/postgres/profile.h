@@ -28,6 +28,8 @@ class Profile final : public Credentials {
   std::vector<std::pair<std::string, std::string>> parameters;
   /// As written in SQL; empty to stay the user who logged in.
   std::string role;
+  /// As the server's setting takes it; empty for the server's own.
+  std::string search_path;
   /// How often a failed attempt to connect is repeated.
   std::int64_t retries = 0;
 
