@@ -6,6 +6,7 @@
 #include <sys/ioctl.h>
 #include <unistd.h>
 
+#include <atomic>
 #include <cerrno>
 #include <csignal>
 #include <system_error>
@@ -15,6 +16,12 @@
 #include "base/process.h"
 
 namespace lauter {
+namespace {
+
+/// The `errno` of a failed write to standard output, or 0.
+std::atomic<int> standard_output_failure = 0;
+
+}  // namespace
 
 Output Output::standard_output() { return Output(STDOUT_FILENO); }
 
@@ -42,6 +49,7 @@ void Output::write(std::string_view text) const {
       pollfd writable{descriptor_, POLLOUT, 0};
       poll(&writable, 1, -1);
     } else if (errno != EINTR) {
+      if (descriptor_ == STDOUT_FILENO && errno != EPIPE) standard_output_failure = errno;
       return;
     }
   }
@@ -52,6 +60,13 @@ bool Output::is_terminal() const { return isatty(descriptor_) == 1 && get_env("T
 std::size_t Output::columns() const {
   winsize size{};
   return ioctl(descriptor_, TIOCGWINSZ, &size) == 0 && size.ws_col > 0 ? size.ws_col : 80;
+}
+
+void check_standard_output() {
+  if (standard_output_failure == 0) return;
+  throw Error("io-error",
+              "cannot write to standard output: " + std::generic_category().message(standard_output_failure))
+      .hint("the output is incomplete; make room for it, or send it elsewhere");
 }
 
 // A handler, unlike SIG_IGN, does not outlive exec().

@@ -6,7 +6,7 @@
 
 namespace lauter {
 
-/// An unbuffered place for log text. What cannot be written is dropped: a closed pipe or a full disk must not
+/// An unbuffered place for text. What cannot be written is dropped: a closed pipe or a full disk must not
 /// stop a run halfway.
 class Output {
  public:
@@ -30,6 +30,10 @@ class Output {
 
   int descriptor_;
 };
+
+/// Throws an "io-error" Error if any text for standard output was dropped. A pipe that its reader has closed
+/// does not count, since `head` and its like do that once they have enough.
+void check_standard_output();
 
 /// Makes a write to a closed pipe, or past the limit on file size, fail instead of ending the process.
 /// Child processes are not affected.

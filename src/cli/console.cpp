@@ -13,8 +13,16 @@ namespace {
 
 using project::Options;
 
-/// Their standard output holds only their report.
-constexpr std::string_view reporting_commands = "validate lineage diff drift";
+/// Whether a program is to read standard output whole. With JSON logs, dbt's commands print their product as
+/// one of the events, where orchestrators look for it.
+bool prints_only_its_report(const Options& options) {
+  return has_word("validate lineage diff drift", options.which()) ||
+         (has_word("list show compile", options.which()) && options.text("output") == "json" &&
+          options.text("log_format") != "json");
+}
+
+/// A listing shares its event's name with what templates print, but comes with its secrets already hidden.
+bool is_part_of_report(const Event& event) { return event.name != "PrintEvent" || event.is_scrubbed; }
 
 std::optional<Level> level_named(std::string_view name) {
   if (name == "none") return std::nullopt;
@@ -54,7 +62,6 @@ void add_fields(Dict& data, const Diagnostic& diagnostic) {
 
 void Console::attach(const context::Invocation& invocation) {
   invocation_ = &invocation;
-  if (has_word(reporting_commands, invocation.options.which())) screen_.leave_standard_output();
   configure_screen();
 }
 
@@ -72,6 +79,8 @@ void Console::start() {
 
 void Console::configure_screen() {
   const Options& options = invocation_->options;
+  keeps_report_apart_ = prints_only_its_report(options);
+  screen_.use_standard_error(keeps_report_apart_);
   screen_format_ =
       format_named(options.text("log_format"), screen_.is_terminal() ? LogFormat::Bare : LogFormat::Text);
   screen_level_ = level_named(options.text("log_level"));
@@ -103,13 +112,15 @@ void Console::emit_painted(const Event& event, std::string_view painted) {
 }
 
 void Console::print(const Event& event) {
-  if (event.name == "LauterReport") {
+  if (keeps_report_apart_ && is_part_of_report(event)) {
     std::string text;
     append_event(text, event, LogFormat::Bare, invocation_->id);
-    return Output::standard_output().write(text);
+    Output::standard_output().write(text);
+  } else {
+    write_screen(event, event.message, block_format());
   }
-  write_screen(event, event.message, block_format());
-  write_log(event);
+  // A review's report may hold rows.
+  if (event.name != "LauterReport") write_log(event);
 }
 
 void Console::report(std::string_view name, const Diagnostic& diagnostic, Value data) {

@@ -14,7 +14,7 @@
 
 namespace lauter::cli {
 
-/// Sends events to the screen and to dbt.log. Thread-safe from start() to close().
+/// Sends events to the screen and to dbt.log. Thread-safe after start().
 ///
 /// dbt_project.yml has a say in how events are logged, so warnings wait until start() is called.
 class Console final : public EventSink {
@@ -24,8 +24,10 @@ class Console final : public EventSink {
   /// Follows the options as they finally are, opens the log file if there is a project, and greets.
   /// Throws if a warning that waited is an error.
   void start();
-  /// Writes out the rest of the log file.
-  void close() { file_.reset(); }
+  /// Writes out what the log file has gathered.
+  void flush() {
+    if (file_) file_->flush();
+  }
 
   void emit(const Event& event) override;
   void print(const Event& event) override;
@@ -59,6 +61,8 @@ class Console final : public EventSink {
   bool started_ = false;
   std::vector<std::pair<std::string, Diagnostic>> waiting_warnings_;
 
+  /// Whether standard output is kept for the command's report, and all else goes to standard error.
+  bool keeps_report_apart_ = false;
   Screen screen_;
   Colour colour_ = Colour::Off;
   LogFormat screen_format_ = LogFormat::Text;

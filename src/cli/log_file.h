@@ -20,10 +20,9 @@ class LogFile {
   ~LogFile();
 
   void append(std::string_view text);
-
- private:
   void flush();
 
+ private:
   Output file_;
   std::mutex writing_;
   std::mutex gathering_;

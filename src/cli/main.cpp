@@ -2,12 +2,14 @@
 
 #include <cstdlib>
 #include <exception>
+#include <mutex>
 #include <new>
 #include <string>
 #include <vector>
 
 #include "base/dotenv.h"
 #include "base/files.h"
+#include "base/interrupts.h"
 #include "base/output.h"
 #include "cli/allocation.h"
 #include "cli/command_line.h"
@@ -98,17 +100,46 @@ void report_completion(const CommandSpec& command, const context::Invocation& in
                                        {"success", exit == Exit::Success}})});
 }
 
+/// A command whose output was lost has failed, whatever else it did.
+Exit with_output_checked(Exit exit) {
+  try {
+    check_standard_output();
+    return exit;
+  } catch (const Error& error) {
+    print_to_standard_error(error.diagnostic());
+    return Exit::CouldNotRun;
+  }
+}
+
+/// Two threads may get here, if the command ends just as it is cut off. The second waits for the end.
+[[noreturn]] void end_process(const CommandSpec& command, const context::Invocation& invocation,
+                              Console& console, Exit exit) {
+  static std::mutex ending;
+  ending.lock();
+  exit = with_output_checked(exit);
+  report_completion(command, invocation, exit);
+  console.flush();
+  // Freeing a large manifest piece by piece would take as long as reading it did.
+  std::_Exit(static_cast<int>(exit));
+}
+
 [[noreturn]] void run_and_exit(const CommandLine& line) {
   load_dotenv();
   Console console;
   context::Invocation invocation(options_of(line), console);
   check_options(invocation.options);
   console.attach(invocation);
-  const Exit exit = run_command(*line.command, invocation, console);
-  report_completion(*line.command, invocation, exit);
-  console.close();
-  // Freeing a large manifest piece by piece would take as long as reading it did.
-  std::_Exit(static_cast<int>(exit));
+  const auto end_in_order = [&] {
+    console.screen().show_status("");
+    console.report(
+        "MainEncounteredError",
+        {.code = "interrupted",
+         .message = "the run was interrupted, and ended without waiting longer for the warehouse",
+         .hint = "what was running may still commit; `lauter retry` runs it again with what is left"});
+    end_process(*line.command, invocation, console, Exit::CouldNotRun);
+  };
+  end_when_cut_off(end_in_order, [] { std::_Exit(static_cast<int>(Exit::CouldNotRun)); });
+  end_process(*line.command, invocation, console, run_command(*line.command, invocation, console));
 }
 
 /// The text that the arguments ask for. If they ask for a command instead, this does not return.
@@ -128,7 +159,7 @@ Exit run(const std::vector<std::string>& arguments) {
   survive_failed_writes();
   try {
     Output::standard_output().write(answer_or_run(arguments));
-    return Exit::Success;
+    return with_output_checked(Exit::Success);
   } catch (const std::exception&) {
     for (const Diagnostic& diagnostic : current_diagnostics()) print_to_standard_error(diagnostic);
     return Exit::CouldNotRun;

@@ -29,8 +29,8 @@ std::string_view leading_columns(std::string_view text, std::size_t width) {
 
 }  // namespace
 
-void Screen::leave_standard_output() {
-  output_ = &standard_error_;
+void Screen::use_standard_error(bool uses_it) {
+  output_ = uses_it ? &standard_error_ : &standard_output_;
   is_terminal_ = output_->is_terminal();
 }
 

@@ -15,8 +15,8 @@ class Screen {
  public:
   bool is_terminal() const { return is_terminal_; }
 
-  /// Moves it from standard output to standard error. Call before anything is written.
-  void leave_standard_output();
+  /// Chooses between standard error and standard output. Call before anything is written.
+  void use_standard_error(bool uses_it);
 
   /// Adds whole lines above the status line.
   void write(std::string_view lines);

@@ -77,7 +77,7 @@ Job::Job(context::Invocation& invocation, project::Progress& progress, const art
       state_(read_state(invocation)),
       graph_(invocation.manifest),
       run_(invocation, deferred_manifest(invocation, state_)),
-      interrupt_watch_([this] { run_.interrupt(); }) {}
+      interrupt_watch_([this] { run_.interrupt(); }, [this] { write_partial_results(); }) {}
 
 std::vector<NodeId> Job::select(std::span<const ResourceType> types, EmptyNodes empty_nodes) const {
   if (!retried_) return select_nodes(invocation_, graph_, state_, types, empty_nodes);
@@ -113,10 +113,13 @@ Outcome Job::execute(const graph::Plan& plan, const run::Work& work) {
     write_artifacts(results_);
     return Outcome::Success;
   }
+  const std::vector<const project::Node*> reported = reported_nodes(invocation_.manifest, nodes);
+  progress_.expect(reported);
   try {
     run_between_hooks(plan, nodes, work);
   } catch (const Error&) {
-    if (run_.is_interrupted()) skip_what_is_left(nodes);
+    // An interrupt before the first node still leaves results, or `retry` would go on with an older run.
+    if (run_.is_interrupted()) skip_what_is_left(reported, results_);
     bool nodes_ran = std::ranges::any_of(
         results_, [](const Result& result) { return result.node->type != ResourceType::Operation; });
     nodes_ran ? conclude(started_at) : write_artifacts(std::nullopt);
@@ -150,14 +153,30 @@ std::vector<Result> Job::inspect(std::span<const NodeId> nodes, const run::Work&
   return results;
 }
 
-void Job::write_artifacts(std::optional<std::span<const Result>> results, double seconds) const {
-  if (results && invocation_.options.which() == "freshness") {
-    artifacts::write_sources(invocation_, *results, seconds);
-  } else if (results) {
-    artifacts::write_run_results(invocation_, *results, seconds);
+void Job::write_artifacts(std::optional<std::span<const Result>> results, double seconds) {
+  progress_.settle([&] {
+    if (results) write_results(*results, seconds);
+    artifacts::write_manifest(invocation_, run_.compiled_nodes());
+    artifacts::write_graph_summary(invocation_, graph_);
+  });
+}
+
+void Job::write_results(std::span<const Result> results, double seconds) const {
+  const auto write =
+      invocation_.options.which() == "freshness" ? artifacts::write_sources : artifacts::write_run_results;
+  write(invocation_, results, seconds);
+}
+
+// The manifest has no compiled code here, since tasks that are still running own some of it.
+void Job::write_partial_results() {
+  try {
+    progress_.salvage([&](std::span<const Result> results) {
+      write_results(results, run::seconds_between(invocation_.started_at, now_utc()));
+      artifacts::write_manifest(invocation_);
+    });
+  } catch (const Error& error) {
+    invocation_.events.emit({Level::Error, "MainEncounteredError", format_diagnostic(error.diagnostic())});
   }
-  artifacts::write_manifest(invocation_, run_.compiled_nodes());
-  artifacts::write_graph_summary(invocation_, graph_);
 }
 
 void Job::begin(std::span<const NodeId> nodes) {
@@ -206,16 +225,6 @@ void Job::run_nodes(const graph::Plan& plan, const run::Work& work) {
       ephemeral_failed_ = true;
       invocation_.events.emit({Level::Error, "RunResultError", *result.message});
     }
-  }
-}
-
-// An interrupt before the first node still leaves results, or `retry` would go on with an older run.
-void Job::skip_what_is_left(std::span<const NodeId> nodes) {
-  std::vector<bool> has_result(invocation_.manifest.nodes.size());
-  for (const Result& result : results_) has_result[std::to_underlying(result.node->id)] = true;
-  for (const project::Node* node : reported_nodes(invocation_.manifest, nodes)) {
-    if (has_result[std::to_underlying(node->id)]) continue;
-    results_.push_back(run::skipped_result(*node, "skipped because the run was interrupted"));
   }
 }
 

@@ -6,6 +6,7 @@
 
 #include "base/interrupts.h"
 #include "commands/commands.h"
+#include "commands/partial_results.h"
 #include "commands/selection.h"
 #include "graph/graph.h"
 #include "graph/schedule.h"
@@ -26,7 +27,7 @@ class Job {
 
   context::Invocation& invocation() const { return invocation_; }
   const graph::Graph& graph() const { return graph_; }
-  project::Progress& progress() const { return progress_; }
+  PartialResults& progress() { return progress_; }
   const graph::State& state() const { return state_; }
   run::Run& run() { return run_; }
 
@@ -49,18 +50,19 @@ class Job {
   std::vector<project::Result> inspect(std::span<const NodeId> nodes, const run::Work& work);
 
   /// Writes manifest.json and the command's file of results, if it has any.
-  void write_artifacts(std::optional<std::span<const project::Result>> results, double seconds = 0) const;
+  void write_artifacts(std::optional<std::span<const project::Result>> results, double seconds = 0);
   void throw_if_interrupted() const;
 
  private:
   void begin(std::span<const NodeId> nodes);
   void run_between_hooks(const graph::Plan& plan, std::span<const NodeId> nodes, const run::Work& work);
   void run_nodes(const graph::Plan& plan, const run::Work& work);
-  void skip_what_is_left(std::span<const NodeId> nodes);
+  void write_results(std::span<const project::Result> results, double seconds) const;
+  void write_partial_results();
   void conclude(project::Micros started_at);
 
   context::Invocation& invocation_;
-  project::Progress& progress_;
+  PartialResults progress_;
   const artifacts::PreviousRun* retried_;
   graph::State state_;
   graph::Graph graph_;

@@ -81,9 +81,20 @@ Result run_sql(run::Run& run, const project::Node& query) {
 
 Outcome operation_job(Job& job) {
   context::Invocation& invocation = job.invocation();
-  Result result = invocation.options.flag("sql")
-                      ? run_sql(job.run(), invocation.manifest[select_compilable(job).front()])
-                      : call_macro(job.run(), find_macro(invocation, invocation.options.text("macro")));
+  Result result;
+  if (invocation.options.flag("sql")) {
+    const project::Node& query = invocation.manifest[select_compilable(job).front()];
+    job.progress().expect(std::vector{&query});
+    result = run_sql(job.run(), query);
+  } else {
+    const project::Macro& macro = find_macro(invocation, invocation.options.text("macro"));
+    job.progress().expect(Result{.unique_id = macro.unique_id,
+                                 .status = project::Status::Error,
+                                 .message = "the run was interrupted",
+                                 .failures = 1,
+                                 .thread_id = "MainThread"});
+    result = call_macro(job.run(), macro);
+  }
   result.thread_id = "MainThread";
   result.failures = result.error ? 1 : 0;
   job.write_artifacts(std::span(&result, 1), result.execution_seconds);

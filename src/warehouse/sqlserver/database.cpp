@@ -5,8 +5,8 @@
 #include <algorithm>
 #include <chrono>
 #include <mutex>
-#include <thread>
 
+#include "base/interrupts.h"
 #include "base/text.h"
 #include "warehouse/sqlserver/bulk.h"
 #include "warehouse/sqlserver/cells.h"
@@ -46,7 +46,7 @@ std::unique_ptr<OdbcLink> log_in(const Profile& profile) {
                     : "check the target in profiles.yml; a self-signed certificate needs `trust_cert: true`");
       }
     }
-    std::this_thread::sleep_for(pause);
+    if (!sleep_unless_interrupted(pause)) throw Error("interrupted", "the run was interrupted");
   }
 }
 
