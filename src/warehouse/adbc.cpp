@@ -166,7 +166,7 @@ struct Link::Execution {
   Execution& operator=(const Execution&) = delete;
   ~Execution() { publish(nullptr); }
 
-  ArrowArrayStream& start(const std::string& sql) {
+  void start(const std::string& sql) {
     if (sql.contains('\0')) throw SqlError("the statement holds a NUL character", sql.find('\0'));
     check(driver.StatementNew, &link.handles_->connection, &statement);
     for (const auto& [key, value] : link.statement_options)
@@ -174,7 +174,6 @@ struct Link::Execution {
     check(driver.StatementSetSqlQuery, &statement, sql.c_str());
     publish(&statement);
     check(driver.StatementExecuteQuery, &statement, &stream, &affected);
-    return stream;
   }
 
   void publish(AdbcStatement* running) const {
@@ -189,8 +188,8 @@ struct Link::Execution {
   std::int64_t affected = -1;
 };
 
-Link::Link(Source& source, ArrowHabits habits)
-    : handles_(std::make_unique<Handles>(*source.handles_)), habits_(habits) {
+Link::Link(Source& source, ArrowHabits habits, Redaction redaction)
+    : handles_(std::make_unique<Handles>(*source.handles_)), habits_(habits), redaction_(redaction) {
   const AdbcDriver& driver = handles_->source.driver;
   check(driver.ConnectionNew, &handles_->connection);
   check(driver.ConnectionInit, &handles_->connection, &handles_->source.database);
@@ -198,29 +197,40 @@ Link::Link(Source& source, ArrowHabits habits)
 
 Link::~Link() = default;
 
-QueryResult Link::query(const std::string& sql, std::optional<std::size_t> max_rows) {
-  Execution execution(*this);
-  ArrowArrayStream& stream = execution.start(sql);
-  QueryResult result;
-  if (stream.get_next == nullptr) return result;
-  if (execution.affected >= 0) result.response.rows_affected = execution.affected;
-  if (max_rows == std::size_t{0}) {
-    drain(stream);
-  } else {
-    result.columns = read_rows(stream, habits_, max_rows.value_or(std::numeric_limits<std::size_t>::max()),
-                               [&](std::vector<Value>& row) { result.rows.push_back(std::move(row)); });
+void Link::execute(const std::string& sql, const std::function<void(Execution&)>& read) {
+  try {
+    Execution execution(*this);
+    execution.start(sql);
+    read(execution);
+  } catch (const SqlError& error) {
+    if (redaction_ == nullptr) throw;
+    const std::string message = redaction_(error.what());
+    if (message == error.what()) throw;
+    throw SqlError(message, error.position());
   }
+}
+
+QueryResult Link::query(const std::string& sql, std::optional<std::size_t> max_rows) {
+  QueryResult result;
+  execute(sql, [&](Execution& execution) {
+    if (execution.stream.get_next == nullptr) return;
+    if (execution.affected >= 0) result.response.rows_affected = execution.affected;
+    if (max_rows == std::size_t{0}) return drain(execution.stream);
+    result.columns =
+        read_rows(execution.stream, habits_, max_rows.value_or(std::numeric_limits<std::size_t>::max()),
+                  [&](std::vector<Value>& row) { result.rows.push_back(std::move(row)); });
+  });
   return result;
 }
 
 void Link::stream(const std::string& sql, const RowSink& sink) {
-  Execution execution(*this);
-  stream_texts(execution.start(sql), sink);
+  execute(sql, [&](Execution& execution) { stream_texts(execution.stream, sink); });
 }
 
 void Link::each_row(const std::string& sql, const std::function<void(std::span<const Value>)>& sink) {
-  Execution execution(*this);
-  read_rows(execution.start(sql), habits_, std::numeric_limits<std::size_t>::max(), sink);
+  execute(sql, [&](Execution& execution) {
+    read_rows(execution.stream, habits_, std::numeric_limits<std::size_t>::max(), sink);
+  });
 }
 
 void Link::cancel() {

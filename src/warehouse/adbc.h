@@ -38,7 +38,10 @@ class Source {
 /// A connection to a Source. Only cancel() may be called while another thread uses it.
 class Link {
  public:
-  explicit Link(Source& source, ArrowHabits habits = {});
+  /// Rewrites the message of a failed statement before anyone sees it.
+  using Redaction = std::string (*)(std::string_view message);
+
+  explicit Link(Source& source, ArrowHabits habits = {}, Redaction redaction = nullptr);
   ~Link();
 
   /// With `max_rows` 0 the statement still runs to its end, so that a late failure is not missed.
@@ -55,8 +58,13 @@ class Link {
  private:
   struct Handles;
   struct Execution;
+
+  /// Runs `sql`, and has `read` take its result.
+  void execute(const std::string& sql, const std::function<void(Execution&)>& read);
+
   std::unique_ptr<Handles> handles_;
   ArrowHabits habits_;
+  Redaction redaction_;
 };
 
 }  // namespace lauter::warehouse::adbc

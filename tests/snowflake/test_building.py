@@ -2,6 +2,7 @@
 the SQL that it got."""
 
 import pytest
+from faults.test_silent_server import FallsSilent, terminate_in_silence
 
 pytestmark = pytest.mark.heavy
 
@@ -280,3 +281,20 @@ def test_cross_database_macros_give_the_usual_values(project):
     }
     fields = ", ".join(f"{{{{ {call} }}}} as c{place}" for place, call in enumerate(cases))
     assert project.query(f"select {fields}") == [tuple(cases.values())]
+
+
+def test_the_row_that_an_error_quotes_reaches_no_log_or_artifact(project):
+    complaint = "'Duplicate row detected during DML action Row Values: [1, \"ann@example.com\"]'"
+    project.write({"models/m.sql": "select 1 as doubled"}).stand_in(
+        {"as doubled": f"select error({complaint})"}
+    )
+    output = project.run("run", code=1).output
+    for text in (output, project.read("logs/dbt.log"), project.read("target/run_results.json")):
+        assert "Row Values: [redacted]" in text and "ann@" not in text
+
+
+def test_sigterm_ends_a_run_whose_server_has_gone_silent(project):
+    relay = FallsSilent(project.emulator.port, b"as unheard")
+    project.profile(port=relay.port).write({"models/m.sql": "select 1 as unheard"})
+    terminate_in_silence(project, relay, "run")
+    assert project.statuses() == {"m": "skipped"}

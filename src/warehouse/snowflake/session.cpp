@@ -6,6 +6,7 @@
 #include "base/text.h"
 #include "warehouse/bindings.h"
 #include "warehouse/snowflake/profile.h"
+#include "warehouse/snowflake/redaction.h"
 #include "warehouse/snowflake/staging.h"
 #include "warehouse/snowflake/syntax.h"
 
@@ -57,7 +58,7 @@ Column described_column(std::string name, const std::string& type) {
 }  // namespace
 
 Session::Session(adbc::Source& source, const Profile& profile)
-    : link_(source, {.type_keys = type_keys}), profile_(profile) {}
+    : link_(source, {.type_keys = type_keys}, without_row_values), profile_(profile) {}
 
 QueryResult Session::query(const Query& query) {
   const std::string sql =
