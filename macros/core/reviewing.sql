@@ -28,6 +28,15 @@
   {% do adapter.get_incremental_strategy_macro(context, config.get('incremental_strategy')) %}
 {% endmacro %}
 
+{# Has the strategy write the SQL for a batch with these columns, for the sake of what it refuses. #}
+{% macro lauter_try_microbatch_strategy(names) %}
+  {% set columns = [] %}
+  {% for name in names %}{% do columns.append(api.Column.create(name, 'text')) %}{% endfor %}
+  {% do get_incremental_microbatch_sql({'target_relation': this, 'temp_relation': make_temp_relation(this),
+      'unique_key': config.get('unique_key'), 'dest_columns': columns,
+      'incremental_predicates': config.get('predicates') or config.get('incremental_predicates')}) %}
+{% endmacro %}
+
 {# Puts the rows of a query in a temporary table, and returns that. Under a contract, they get its types. #}
 {% macro lauter_rebuild_aside(table, query) %}
   {% if lauter_has_contract() %}

@@ -143,7 +143,7 @@ std::vector<Result> execute_plan(Run& run, const graph::Plan& plan, const Work& 
            {.threads = run.options().flag("single_threaded") ? 1 : run.invocation().settings.profile.threads,
             .perform = std::bind_front(&Execution::perform, &execution),
             .cancel = [&] { run.warehouse().pool.cancel_all(); },
-            .on_idle = [&] { run.warehouse().pool.finish_resets(); }});
+            .on_idle = [&](std::size_t) { run.warehouse().pool.finish_resets(); }});
   return execution.finish();
 }
 

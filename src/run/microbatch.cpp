@@ -6,6 +6,7 @@
 #include "context/adapter/operations.h"
 #include "context/adapter/relation_value.h"
 #include "context/secrets.h"
+#include "run/batch_context.h"
 #include "run/batches.h"
 #include "run/compile.h"
 #include "run/materialize.h"
@@ -93,13 +94,10 @@ class BatchedBuild {
  private:
   /// The model as one batch sees it: only the first has its pre-hooks, and only the last its post-hooks.
   Node node_for(std::size_t index) const {
-    Node node = task_.node;
-    node.config = node.config.as_dict().copy();
+    Node node = model_in_batch(task_.node, batches_[index]);
     Dict& config = node.config.as_dict();
     if (index != 0) config.set("pre-hook", Value::list());
     if (index + 1 != batches_.size()) config.set("post-hook", Value::list());
-    config.set("__dbt_internal_microbatch_event_time_start", make_utc_datetime(batches_[index].start));
-    config.set("__dbt_internal_microbatch_event_time_end", make_utc_datetime(batches_[index].end));
     return node;
   }
 
@@ -120,9 +118,7 @@ class BatchedBuild {
   }
 
   void build(Task& batch, std::size_t index) const {
-    Value description = Value::dict({{"id", replace_all(batch.batch_name, "-", "")},
-                                     {"event_time_start", make_utc_datetime(batches_[index].start)},
-                                     {"event_time_end", make_utc_datetime(batches_[index].end)}});
+    const Value description = batch_description(batches_[index], size_);
     context::Scope compiling(batch.run.invocation(), batch.scope_spec());
     compiling.model().as_dict().set("batch", description);
     if (read_as_this_) compiling.set("this", context::relation_value(*read_as_this_));

@@ -35,13 +35,7 @@ warehouse::Relation RunRelations::resolve(const Node& target, const Node* reader
   warehouse::Relation relation = candidate ? *candidate : locate(target);
   if (target.type == ResourceType::Function) return relation;
   if (run_.options().flag("empty")) relation.limit = 0;
-  if (auto span = window(); span && reads_by_time(reader)) {
-    std::string field = event_time_field(target, *relation.dialect);
-    if (!field.empty()) {
-      relation.event_time_filter = {std::move(field), make_utc_datetime(span->start).str(),
-                                    make_utc_datetime(span->end).str()};
-    }
-  }
+  if (auto span = window(); span && reads_by_time(reader)) cut_to_span(relation, target, *span);
   return relation;
 }
 
@@ -61,6 +55,13 @@ std::optional<project::Batch> RunRelations::window() const {
   const std::optional<project::Batch>& sample = run_.sample();
   if (!batch_ || !sample) return batch_ ? batch_ : sample;
   return project::Batch{std::max(batch_->start, sample->start), std::min(batch_->end, sample->end)};
+}
+
+void cut_to_span(warehouse::Relation& relation, const Node& target, project::Batch span) {
+  std::string field = event_time_field(target, *relation.dialect);
+  if (field.empty()) return;
+  relation.event_time_filter = {std::move(field), make_utc_datetime(span.start).str(),
+                                make_utc_datetime(span.end).str()};
 }
 
 warehouse::Relation deferred_relation(const Run& run, const Node& node, const Value& deferred) {

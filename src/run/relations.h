@@ -26,6 +26,9 @@ class RunRelations final : public context::RelationMap {
   std::optional<project::Batch> batch_;
 };
 
+/// Cuts `relation`, which stands for `target`, to the rows of that span, if `target` has an `event_time`.
+void cut_to_span(warehouse::Relation& relation, const Node& target, project::Batch span);
+
 /// Where a node stands in the manifest that the run defers to. `deferred` is the dict from Run::deferred().
 warehouse::Relation deferred_relation(const Run& run, const Node& node, const Value& deferred);
 

@@ -20,7 +20,7 @@ class WorkerPool {
     while (true) {
       if (schedule_.ready_count() == 0) {
         lock.unlock();
-        spec_.on_idle();
+        spec_.on_idle(worker);
         lock.lock();
       }
       work_changed_.wait(lock, [&] { return is_over() || schedule_.ready_count() > 0; });

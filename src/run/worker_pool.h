@@ -18,7 +18,7 @@ struct PoolSpec {
   /// After a Stop, called again and again until no task is running.
   std::function<void()> cancel;
   /// Called by a worker that finds no task ready, before it waits or ends.
-  std::function<void()> on_idle = [] {};
+  std::function<void(std::size_t worker)> on_idle = [](std::size_t) {};
 };
 
 /// Hands out the plan's tasks until all are finished, or one says Stop. It knows only task ids.

@@ -55,9 +55,60 @@ void add_unchecked(Page& page, const run::Validation& validation) {
   }
 }
 
+/// A project may have hundreds of marts without a tested key, so these share one warning.
+void add_untested_keys(Page& page, std::span<const run::Finding* const> findings) {
+  constexpr std::size_t most_named = 10;
+  if (findings.empty()) return;
+  Diagnostic warning = findings.front()->diagnostic;
+  if (findings.size() > 1) {
+    std::vector<std::string> names;
+    for (const run::Finding* finding : findings.first(std::min(findings.size(), most_named)))
+      names.push_back(report_name(*finding->node));
+    if (findings.size() > most_named)
+      names.push_back(fmt::format("and {} more, which --output json lists", findings.size() - most_named));
+    warning.message = fmt::format("{} marts have no tested key: {}", findings.size(), join(names, ", "));
+    warning.span = {};
+  }
+  page.block(format_diagnostic(warning));
+}
+
+/// Errors come first, so that no number of warnings can bury them.
+void add_findings(Page& page, const run::Validation& validation) {
+  std::vector<const run::Finding*> untested_keys;
+  for (const Severity severity : {Severity::Error, Severity::Warning}) {
+    for (const run::Finding& finding : validation.findings) {
+      if (finding.diagnostic.severity != severity) continue;
+      if (finding.diagnostic.code == "untested-key") {
+        untested_keys.push_back(&finding);
+      } else {
+        page.block(format_diagnostic(finding.diagnostic));
+      }
+    }
+  }
+  add_untested_keys(page, untested_keys);
+}
+
+/// A change to a model can break its semantic model, so that is checked with it, as its tests are.
+std::vector<NodeId> nodes_to_validate(const Job& job) {
+  using enum ResourceType;
+  constexpr ResourceType types[] = {Model, Seed, Snapshot, Source, Test, UnitTest, SemanticModel};
+  const std::vector<ResourceType> chosen = chosen_types(job.invocation().options, types, types);
+  const std::vector<NodeId> selected = job.select(chosen);
+  if (!std::ranges::contains(chosen, SemanticModel)) return selected;
+  std::vector<NodeId> nodes = selected;
+  for (const NodeId id : selected) {
+    for (const NodeId child : job.graph().children(id)) {
+      if (job.invocation().manifest[child].type == SemanticModel &&
+          !std::ranges::binary_search(selected, child))
+        nodes.push_back(child);
+    }
+  }
+  return nodes;
+}
+
 std::string validation_page(const project::Options& options, const run::Validation& validation) {
   Page page(options);
-  for (const run::Finding& finding : validation.findings) page.block(format_diagnostic(finding.diagnostic));
+  add_findings(page, validation);
   add_unchecked(page, validation);
   const std::size_t unchecked = validation.unchecked.size();
   page.heading(fmt::format(
@@ -70,13 +121,11 @@ std::string validation_page(const project::Options& options, const run::Validati
 }  // namespace
 
 Outcome validate(context::Invocation& invocation, project::Progress& progress) {
-  constexpr ResourceType types[] = {ResourceType::Model,  ResourceType::Seed, ResourceType::Snapshot,
-                                    ResourceType::Source, ResourceType::Test, ResourceType::UnitTest};
   project::Options& options = invocation.options;
   options.set("which", "build");  // Templates render as they would in a build.
   Job job(invocation, progress);
   if (!job.state().folder.empty()) manifest_to_defer_to(invocation, job.state());
-  const std::vector<NodeId> nodes = job.select(chosen_types(options, types, types));
+  const std::vector<NodeId> nodes = nodes_to_validate(job);
   const run::Validation validation =
       run::validate_nodes(job.run(), selection_context(invocation, job.graph(), job.state()), nodes);
   if (options.text("output") == "json") {

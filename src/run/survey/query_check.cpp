@@ -5,8 +5,12 @@
 #include <algorithm>
 
 #include "context/adapter/operations.h"
+#include "run/batch_context.h"
+#include "run/batches.h"
 #include "run/blame.h"
 #include "run/compile.h"
+#include "run/microbatch.h"
+#include "run/sample_window.h"
 #include "run/survey/excuses.h"
 #include "run/survey/table_shapes.h"
 
@@ -20,6 +24,31 @@ warehouse::Relation name_of(const Node& node, const project::Settings& settings)
   return node.is_ephemeral() ? warehouse::Relation::ephemeral(settings.profile.engine->dialect(), node.alias)
                              : context::relation_of(node, settings);
 }
+
+/// The latest batch of a microbatch model, and the inputs as that batch reads them.
+class TrialBatch final : public context::RelationMap {
+ public:
+  explicit TrialBatch(const Task& task)
+      : settings_(task.run.invocation().settings),
+        size_(batch_unit(task.node.config.get("batch_size").string_or("")).value_or(TimeUnit::Day)),
+        span_(plan_batches({.size = size_, .end = task.run.first_started_at()}).back()),
+        model_(model_in_batch(task.node, span_)) {}
+
+  const Node& model() const { return model_; }
+  Value description() const { return batch_description(span_, size_); }
+
+  warehouse::Relation resolve(const Node& target, const Node* /*reader*/) const override {
+    warehouse::Relation relation = name_of(target, settings_);
+    cut_to_span(relation, target, span_);
+    return relation;
+  }
+
+ private:
+  const project::Settings& settings_;
+  TimeUnit size_;
+  project::Batch span_;
+  Node model_;
+};
 
 /// Whether the node and its parents are in the warehouse, so that its template sees what a build would.
 bool is_built(context::Scope& scope, const Node& node) {
@@ -62,11 +91,15 @@ QueryCheck::QueryCheck(const Survey& survey, Task& task, BuildKind kind)
 }
 
 void QueryCheck::render() {
-  const Node& node = task_.node;
+  std::optional<TrialBatch> batch;
+  if (runs_in_batches(task_)) batch.emplace(task_);
+  const Node& node = batch ? batch->model() : task_.node;
   context::Scope scope(task_.run.invocation(), {.node = &node,
                                                 .session = &task_.session,
+                                                .relations = batch ? &*batch : nullptr,
                                                 .write = [](std::string_view) {},
                                                 .overrides = overrides_for(kind_)});
+  if (batch) scope.model().as_dict().set("batch", batch->description());
   const auto adapter = ReadingAdapter::install(scope, std::bind_front(&QueryCheck::pretend, this));
   std::optional<Diagnostic> failure;
   try {
@@ -85,8 +118,6 @@ void QueryCheck::render() {
     unchecked_ = fmt::format("a query in its template failed: {}", first_line(failure->message));
   } else if (failure && failure->code == "would-write") {
     unchecked_ = failure->message;
-  } else if (failure && node.config.get("incremental_strategy").string_or("") == "microbatch") {
-    unchecked_ = fmt::format("its template fails outside a batch: {}", first_line(failure->message));
   } else if (failure && may_need_hooks(*failure, task_.run.invocation().manifest)) {
     unchecked_ = fmt::format("its package's hooks are not run, and its template failed: {}",
                              first_line(failure->message));
@@ -113,6 +144,12 @@ std::optional<const Shape*> QueryCheck::pretend(const warehouse::Relation& relat
   return is_it(task_.node) ? std::optional<const Shape*>(nullptr) : std::nullopt;
 }
 
+/// An engine may count each CTE as a level of nesting, and allow only so many.
+bool QueryCheck::inlines_stand_ins() const {
+  constexpr std::size_t most_ctes = 100;
+  return inputs_.size() > most_ctes;
+}
+
 std::vector<sql::Replacement> QueryCheck::replacements(bool of_stored_inputs) const {
   std::vector<sql::Replacement> all;
   for (const Node* input : inputs_) {
@@ -124,7 +161,9 @@ std::vector<sql::Replacement> QueryCheck::replacements(bool of_stored_inputs) co
       other.quoting = quoting;
       return other.render();
     };
-    const std::string name = stand_in_name(*input);
+    const std::string name = !of_stored_inputs && inlines_stand_ins()
+                                 ? fmt::format("({})", survey_.stand_in(*input))
+                                 : stand_in_name(*input);
     const std::string alias =
         relation.external.empty() ? spelled({false, false, true}, relation.quoting) : "";
     all.push_back({relation.render(), name, alias});
@@ -152,7 +191,7 @@ bool QueryCheck::take_built_columns() {
 void QueryCheck::ask_engine() {
   const sql::Spliced spliced(code_->code, replacements(false));
   for (const Node* input : inputs_) {
-    if (survey_.shape(*input).is_stored) continue;
+    if (survey_.shape(*input).is_stored || inlines_stand_ins()) continue;
     described_sql_ += fmt::format("{} {} as ({})\n", described_sql_.empty() ? "with" : ",",
                                   stand_in_name(*input), survey_.stand_in(*input));
   }

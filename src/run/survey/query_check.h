@@ -56,6 +56,7 @@ class QueryCheck {
   /// Takes the columns of the built relation, and returns true, if the syntax tree gives the same names.
   bool take_built_columns();
   void ask_engine();
+  bool inlines_stand_ins() const;
   std::vector<sql::Replacement> replacements(bool of_stored_inputs) const;
   sql::TableColumns columns_of_table(const sql::TableUse& table, std::vector<const Node*>& nodes);
   Span place_in_code(std::optional<std::size_t> offset) const;

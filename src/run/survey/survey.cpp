@@ -82,8 +82,12 @@ void Survey::walk(std::span<const NodeId> nodes, const Visit& visit) {
       return Verdict::Stop;
     }
   };
+  // An idle worker gives its connection back, since a pooler may have fewer of them than there are workers.
   run_plan(upstream_plan(*this, invocation, nodes),
-           {.threads = threads, .perform = perform, .cancel = [&] { run_.warehouse().pool.cancel_all(); }});
+           {.threads = threads,
+            .perform = perform,
+            .cancel = [&] { run_.warehouse().pool.cancel_all(); },
+            .on_idle = [&](std::size_t worker) { sessions[worker].release(); }});
   if (run_.is_interrupted()) throw Error("interrupted", "the run was interrupted");
   if (failure) std::rethrow_exception(failure);
 }

@@ -3,7 +3,9 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <utility>
 
+#include "graph/state_comparison.h"
 #include "run/validate/checks.h"
 
 namespace lauter::run {
@@ -38,50 +40,96 @@ std::string logic_of(std::string_view raw_code) {
   return logic;
 }
 
-/// What changed in the node or in an ephemeral model that it holds; empty if nothing did.
-std::string change_in(const Node& node, const graph::SelectionContext& context,
-                      std::span<const NodeId> with_new_macros) {
-  const Value& before = graph::find_previous(context.state.manifest, node.unique_id);
-  if (logic_of(before.get("raw_code").string_or("")) != logic_of(node.raw_code)) return "its SQL";
-  if (std::ranges::binary_search(with_new_macros, node.id)) return "a macro that it calls";
-  for (const NodeId id : node.parents) {
-    const Node& parent = context.graph.manifest()[id];
-    if (parent.is_ephemeral() && !change_in(parent, context, with_new_macros).empty()) {
-      return fmt::format("the ephemeral model '{}'", parent.name);
+/// Tells which models and snapshots compute their rows in another way than the state's manifest says.
+class LogicChanges {
+ public:
+  explicit LogicChanges(const graph::SelectionContext& context)
+      : state_(context.state.manifest),
+        comparison_(context),
+        calls_changed_macro_(comparison_.test_for("modified.macros")) {}
+
+  /// What changed in the node itself, as in "its SQL"; empty if nothing did.
+  std::string in(const Node& node) const {
+    if (node.type != project::ResourceType::Model && node.type != project::ResourceType::Snapshot &&
+        node.type != project::ResourceType::Function)
+      return {};
+    const Value& before = graph::find_previous(state_, node.unique_id);
+    const std::string_view code = before.get("raw_code").string_or("");
+    if (code != node.raw_code && logic_of(code) != logic_of(node.raw_code))
+      return node.language == "sql" ? "its SQL" : "its code";
+    if (calls_changed_macro_(node)) return "a macro that it calls";
+    const bool has_new_key =
+        node.materialized() == "incremental" &&
+        before.get("config").get("unique_key").value_or("") != node.config.get("unique_key").value_or("");
+    return has_new_key ? "its unique_key" : "";
+  }
+
+  /// Only a table is added to; anything else is replaced.
+  bool keeps_old_rows(const Node& node) const {
+    const Value& was = graph::find_previous(state_, node.unique_id).get("config").get("materialized");
+    return node.materialized() == "incremental" &&
+           warehouse::is_one_of(was.string_or(""), {"incremental", "table"});
+  }
+
+ private:
+  const Value& state_;
+  graph::StateComparison comparison_;
+  graph::NodeTest calls_changed_macro_;
+};
+
+/// For each NodeId, the nearest of `changed` that is the node or lies above it; null if there is none.
+std::vector<const Node*> nearest_changes(const graph::Graph& graph, std::vector<NodeId> changed) {
+  std::vector<const Node*> nearest(graph.size());
+  for (const NodeId id : changed) nearest[std::to_underlying(id)] = &graph.manifest()[id];
+  for (std::size_t next = 0; next < changed.size(); ++next) {
+    const NodeId parent = changed[next];
+    for (const NodeId child : graph.children(parent)) {
+      if (nearest[std::to_underlying(child)]) continue;
+      nearest[std::to_underlying(child)] = nearest[std::to_underlying(parent)];
+      changed.push_back(child);
     }
   }
-  const bool has_new_key =
-      before.get("config").get("unique_key").value_or("") != node.config.get("unique_key").value_or("");
-  return has_new_key ? "its unique_key" : "";
+  return nearest;
+}
+
+Finding needs_full_refresh(const Node& model, const Node& cause, const LogicChanges& changes) {
+  const std::string change = &cause == &model
+                                 ? changes.in(model)
+                                 : fmt::format("the {}{} '{}'", cause.is_ephemeral() ? "ephemeral " : "",
+                                               to_string(cause.type), cause.name);
+  return {&model,
+          {.severity = Severity::Warning,
+           .code = "needs-full-refresh",
+           .message = fmt::format(
+               "the incremental model '{}' needs a full refresh: {} changed, and its old rows will not",
+               model.name, change),
+           .span = model.span,
+           .hint = fmt::format("once this ships, run `lauter run --full-refresh --select {}`", model.name)}};
 }
 
 }  // namespace
 
 std::vector<Finding> find_changed_logic(const graph::SelectionContext& context,
                                         std::span<const NodeId> nodes) {
-  const std::string criterion = "state:modified.macros";
-  const std::vector<NodeId> with_new_macros =
-      graph::select(context, graph::parse_selection({&criterion, 1}, {}, graph::IndirectSelection::Empty));
+  const LogicChanges changes(context);
+  std::vector<bool> is_selected(context.graph.size());
+  for (const NodeId id : nodes) is_selected[std::to_underlying(id)] = true;
+  std::vector<NodeId> changed;
+  std::vector<NodeId> changed_and_selected;
+  for (const Node& node : context.graph.manifest().nodes) {
+    if (!node.is_enabled() || changes.in(node).empty()) continue;
+    changed.push_back(node.id);
+    if (is_selected[std::to_underlying(node.id)]) changed_and_selected.push_back(node.id);
+  }
+  const std::vector<const Node*> any_cause = nearest_changes(context.graph, std::move(changed));
+  const std::vector<const Node*> selected_cause =
+      nearest_changes(context.graph, std::move(changed_and_selected));
+
   std::vector<Finding> findings;
-  for (const NodeId id : nodes) {
-    const Node& node = context.graph.manifest()[id];
-    // Only a table is added to; anything else is replaced.
-    const Value& was =
-        graph::find_previous(context.state.manifest, node.unique_id).get("config").get("materialized");
-    if (node.materialized() != "incremental" ||
-        !warehouse::is_one_of(was.string_or(""), {"incremental", "table"}))
-      continue;
-    const std::string change = change_in(node, context, with_new_macros);
-    if (change.empty()) continue;
-    findings.push_back(
-        {&node,
-         {.severity = Severity::Warning,
-          .code = "needs-full-refresh",
-          .message = fmt::format(
-              "the incremental model '{}' needs a full refresh: {} changed, and its old rows will not",
-              node.name, change),
-          .span = node.span,
-          .hint = fmt::format("once this ships, run `lauter run --full-refresh --select {}`", node.name)}});
+  for (const Node& node : context.graph.manifest().nodes) {
+    const auto index = std::to_underlying(node.id);
+    const Node* cause = is_selected[index] ? any_cause[index] : selected_cause[index];
+    if (cause && changes.keeps_old_rows(node)) findings.push_back(needs_full_refresh(node, *cause, changes));
   }
   return findings;
 }

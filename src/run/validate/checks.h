@@ -14,13 +14,16 @@ namespace lauter::run {
 void check_declared_columns(const Survey& survey, Task& task, Surveyed& found);
 /// So must those in a unit test's rows.
 void check_fixture_columns(const Survey& survey, Task& task, Surveyed& found);
+/// And those that a semantic model's entities, dimensions, measures and own metrics read.
+void check_semantic_model(const Survey& survey, const graph::Graph& graph, Task& task, Surveyed& found);
 
 /// Tables that are named without `ref` or `source`.
 void check_table_names(Task& task, Surveyed& found);
 /// The query of an incremental run, and what in it makes the table drift.
 void check_incremental_run(const Survey& survey, Task& task, Surveyed& found);
 
-/// The incremental models among `nodes` whose logic is not that of the state's manifest.
+/// The incremental models whose logic, or that of a node above them, is not that of the state's manifest.
+/// Either the model or the changed node must be among `nodes`.
 std::vector<Finding> find_changed_logic(const graph::SelectionContext& context,
                                         std::span<const NodeId> nodes);
 

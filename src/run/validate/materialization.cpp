@@ -2,7 +2,9 @@
 
 #include <fmt/format.h>
 
+#include "run/batch_context.h"
 #include "run/keys.h"
+#include "run/microbatch.h"
 #include "run/validate/checks.h"
 
 namespace lauter::run {
@@ -24,6 +26,24 @@ Value read_setting(Task& task, std::string_view macro, std::string_view setting,
     reported.span = find_word(task.node.span, setting);
     reported.notes.clear();
     return {};
+  }
+}
+
+/// Engines differ in the settings that they need for a batch, and say so only as they write its SQL.
+void check_batch_settings(const Survey& survey, Task& task, Surveyed& found) {
+  const Shape& shape = survey.shape(task.node);
+  if (shape.is_open) return;
+  context::Scope scope(task.run.invocation(), task.scope_spec());
+  ReadingAdapter::install(scope);
+  scope.model().as_dict().set("batch", batch_description({}, TimeUnit::Day));
+  try {
+    scope.call_macro("lauter_try_microbatch_strategy", {Value::list_of(shape.names())});
+  } catch (const Error& error) {
+    // Any other failure comes of the tables that a real batch would have.
+    if (error.diagnostic().code != "compiler-error") return;
+    found.errors.push_back({.code = "invalid-microbatch",
+                            .message = error.what(),
+                            .span = find_word(task.node.span, "microbatch")});
   }
 }
 
@@ -49,6 +69,7 @@ void check_materialization(const Survey& survey, Task& task, Surveyed& found) {
 void check_increment(const Survey& survey, Task& task, QueryCheck& query, Surveyed& found) {
   if (!has_built_in_materialization(task)) return;
   read_setting(task, "lauter_check_strategy", "incremental_strategy", found);
+  if (runs_in_batches(task)) check_batch_settings(survey, task, found);
   const Node& node = task.node;
   // These strategies read each of the table's columns from the new rows.
   const bool needs_all =

@@ -43,6 +43,7 @@ void check_node(const Survey& survey, const graph::Graph& graph, const Layers& l
   const Node& node = task.node;
   soften_if_unread(graph, node, found);
   if (node.type == ResourceType::UnitTest) return check_fixture_columns(survey, task, found);
+  if (node.type == ResourceType::SemanticModel) return check_semantic_model(survey, graph, task, found);
   if (node.type == ResourceType::Test) return;
   if (node.materialized() == "incremental" && found.query) check_incremental_run(survey, task, found);
   check_declared_columns(survey, task, found);
