@@ -1,4 +1,4 @@
-"""What a command prints for a program or a file: all of it arrives, and nothing else, or the command fails."""
+"""What a command prints for a program or a file arrives whole and alone, or the command fails."""
 
 import json
 import os

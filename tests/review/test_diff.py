@@ -226,6 +226,13 @@ def test_sources_and_new_models(project):
     project.run("diff --state prod -s fresh --exit-code", code=1)
 
 
+def test_exit_code_does_not_pass_when_nothing_was_compared(duck):
+    duck.write({"models/m.sql": "select 1 as id"}).run("run --target prod --target-path prod")
+    assert "it is not built in this target" in duck.run("diff --state prod --exit-code", code=2).stderr
+    assert "both sides are" in duck.run("diff --state prod --target prod --exit-code", code=2).stderr
+    duck.run("diff --state prod")
+
+
 def test_values_stay_text_in_markdown_and_on_a_terminal(duck):
     build_pair(duck, "select 1 as id, 'a' as v", "select 1 as id, '<b>|@ann' || chr(10) || chr(27) as v")
     lines = duck.run("diff --state prod --key id --output markdown").lines

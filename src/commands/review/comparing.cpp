@@ -41,6 +41,22 @@ run::ComparisonRules read_comparison_rules(const project::Options& options) {
           .groups = static_cast<std::size_t>(limit.value_or(usual_groups).as_int())};
 }
 
+/// With `--exit-code`, 0 says that the rows are the same, which nobody knows if all was skipped. Sources do
+/// not count, as both sides usually share them.
+void require_a_comparison(std::span<const Comparison> comparisons) {
+  const Comparison* skipped = nullptr;
+  for (const Comparison& comparison : comparisons) {
+    if (comparison.node->type == ResourceType::Source) continue;
+    if (comparison.status != Comparison::Status::Skipped) return;
+    skipped = &comparison;
+  }
+  if (!skipped) return;
+  throw Error("nothing-compared",
+              "nothing was compared, so --exit-code cannot say that the rows are the same")
+      .note(fmt::format("{} was skipped: {}", report_name(*skipped->node), join(skipped->notes, "; ")))
+      .hint("build this target first, and check that the two sides are different relations");
+}
+
 }  // namespace
 
 std::string_view to_string(Comparison::Status status) {
@@ -85,6 +101,8 @@ Outcome compare_nodes(Job& job, std::span<const NodeId> nodes, const Wording& wo
     print_report(invocation, comparison_page(options, comparisons, wording));
   }
   if (!errors.empty()) throw Errors(std::move(errors));
+  // `drift` skips only what cannot drift or be rebuilt, which is no mistake of the caller's.
+  if (options.flag("exit_code") && options.which() == "diff" && !differs) require_a_comparison(comparisons);
   return differs && options.flag("exit_code") ? Outcome::NodesFailed : Outcome::Success;
 }
 
