@@ -27,9 +27,22 @@ comment on column {{ relation.render() }}.{{ adapter.quote(stored) }} is {{ post
 {# From the relation's own list, as the information schema leaves out materialized views. #}
 {% macro postgres__get_show_grant_sql(relation) -%}
 select case acl.grantee when 0 then 'PUBLIC' else pg_get_userbyid(acl.grantee) end as grantee, acl.privilege_type
+{% if relation.is_function -%}
+{#- Everyone may run a new function, so that is no grant of the config's to take back. -#}
+from pg_proc p, aclexplode(p.proacl) acl
+where p.oid = to_regproc({{ lauter_literal(relation.render()) }}) and acl.grantor = p.proowner and acl.grantee not in (p.proowner, 0)
+{%- else -%}
 from pg_class c, aclexplode(c.relacl) acl
 where c.oid = {{ lauter_oid_of(relation) }} and acl.grantor = c.relowner and acl.grantee <> c.relowner
+{%- endif %}
 {%- endmacro %}
+
+{# A function that is replaced keeps its grants. Functions are not listed, so any may have been there before. #}
+{% macro postgres__function_execute_build_sql(build_sql, existing_relation, target_relation) %}
+  {% do lauter_execute(build_sql, 'main') %}
+  {% do lauter_annotate(target_relation, existing_relation or target_relation, rebuilt=false) %}
+  {% do adapter.commit() %}
+{% endmacro %}
 
 {% macro postgres__get_grant_sql(relation, privilege, grantees) -%}
   grant {{ privilege }} on {{ 'function ' if relation.is_function }}{{ relation.render() }} to {{ grantees | join(', ') }}

@@ -133,6 +133,11 @@ def test_functions(project):
     for _ in range(2):
         project.run("build")
     assert project.column("select n from main.a") == ["42"]
+    project.query("revoke execute on function main.twice from public")
+    function["config"] = {"grants": {"execute": ["viewer"]}}
+    project.write({"functions/f.yml": {"functions": [function]}}).run("build")
+    may_run = "select has_function_privilege('{}', 'main.twice(integer)', 'execute')"
+    assert [project.column(may_run.format(role)) for role in ("analyst", "viewer")] == [["f"], ["t"]]
 
 
 def test_seeds_are_copied_as_dbt_reads_them(project):
