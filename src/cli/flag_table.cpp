@@ -44,7 +44,7 @@ constexpr Flag flags[] = {
     {"threads", Integer, no_env, unset, "How many nodes run at once, instead of the profile's number", threaded},
     {"full_refresh", Switch, env, "false", "Rebuild incremental models and seeds from nothing",
      "build run seed clone show compile retry", "-f"},
-    {"audit", Switch, Variable::Own, unset, "Test each model out of sight, and publish it only if its tests pass",
+    {"audit", Switch, Variable::Own, unset, "Test each model and load out of sight, and publish it only if its tests pass",
      "build retry"},
     {"lock_timeout", Integer, Variable::Own, unset, "Seconds to wait for another run that builds the same relations (10)",
      "build load run seed snapshot test clone retry"},

@@ -22,6 +22,11 @@ bool shows_its_parents(const Node& node) {
   return node.type == ResourceType::Model && !std::ranges::contains(stored, node.materialized());
 }
 
+/// Whether building or loading the node writes a relation. A source is work only if it is loaded.
+bool is_written(const Node& node) {
+  return node.type == ResourceType::Source || (node.is_refable() && !node.is_ephemeral());
+}
+
 class AuditPlanner {
  public:
   AuditPlanner(const Graph& graph, Plan build) : graph_(graph), nodes_(graph.manifest().nodes) {
@@ -42,9 +47,7 @@ class AuditPlanner {
   using Kind = AuditPlan::Step::Kind;
 
   bool is_selected(const Node& node) const { return result_.plan.is_work[to_underlying(node.id)]; }
-  bool is_built(const Node& node) const {
-    return is_selected(node) && node.is_refable() && !node.is_ephemeral();
-  }
+  bool is_built(const Node& node) const { return is_selected(node) && is_written(node); }
 
   bool makes_view_of_failures(const Node& node) const {
     return is_selected(node) && node.config.get("store_failures_as").string_or("") == "view";
@@ -202,7 +205,10 @@ bool asks_for_audit(const Node& node) { return project::own_setting(node, "audit
 std::vector<bool> tests_reading(const Graph& graph, std::span<const NodeId> nodes) {
   std::vector<bool> shows_one(graph.size());
   std::vector<bool> tests(graph.size());
-  for (const NodeId node : nodes) shows_one[to_underlying(node)] = graph.manifest()[node].is_refable();
+  for (const NodeId id : nodes) {
+    const Node& node = graph.manifest()[id];
+    shows_one[to_underlying(id)] = node.is_refable() || is_written(node);
+  }
   for (const NodeId id : graph.parents_first()) {
     const Node& node = graph.manifest()[id];
     if (std::ranges::none_of(node.parents, [&](NodeId parent) { return shows_one[to_underlying(parent)]; }))

@@ -46,7 +46,7 @@ struct AuditPlan {
 };
 
 /// `build` is a plan in which the task of a node has the node's id. With `audits_all`, every selected model,
-/// seed and snapshot is audited, and otherwise those that ask for it under `meta.lauter`.
+/// seed, snapshot and source is audited, and otherwise those that ask for it under `meta.lauter`.
 AuditPlan plan_audit(const Graph& graph, Plan build, bool audits_all);
 
 /// Whether the node has `audit: true` under `meta.lauter`.

@@ -6,8 +6,9 @@
 
 namespace lauter::load {
 
-warehouse::Relation side_table(const Target& target) {
-  return target.beside(*target.table.identifier + "__bad_rows");
+warehouse::Relation side_table(warehouse::Relation table) {
+  *table.identifier += "__bad_rows";
+  return table;
 }
 
 void BadRows::add(const Place& place, std::string_view reason, std::string_view text) {

@@ -11,7 +11,8 @@
 namespace lauter::load {
 
 /// "<table>__bad_rows".
-warehouse::Relation side_table(const Target& target);
+warehouse::Relation side_table(warehouse::Relation table);
+inline warehouse::Relation side_table(const Target& target) { return side_table(target.table); }
 
 /// The rows of one load that cannot go into its table.
 class BadRows {

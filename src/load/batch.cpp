@@ -12,8 +12,8 @@
 namespace lauter::load {
 namespace {
 
-std::size_t required_column(const Columns& columns, const Target& target, const Parts& parts,
-                            std::string_view name, std::string_view role) {
+std::size_t required_column(const Settings& settings, const Columns& columns, const Target& target,
+                            const Parts& parts, std::string_view name, std::string_view role) {
   const std::size_t at = find_column(columns, target, name);
   const bool is_incoming = at != nowhere && columns[at].is_incoming();
   const auto filled = std::ranges::find_if(parts, [](const auto& part) { return part->rows > 0; });
@@ -22,6 +22,7 @@ std::size_t required_column(const Columns& columns, const Target& target, const 
   for (const PartColumn& column : (*filled)->columns) names.push_back(printable(column.name));
   throw Error("unknown-column",
               fmt::format("the {} '{}' is not a column of {}", role, name, (*filled)->origin))
+      .at(settings.places.of(role == "key" ? "key" : "cursor.column"))
       .hint("it has " + join(names, ", "));
 }
 
@@ -177,9 +178,9 @@ Batch make_batch(Workspace& work, const Target& target, const Parts& parts, cons
   const Settings& settings = work.settings;
   Batch batch;
   for (const std::string& name : settings.key)
-    batch.key.push_back(required_column(columns, target, parts, name, "key"));
+    batch.key.push_back(required_column(settings, columns, target, parts, name, "key"));
   if (settings.cursor)
-    batch.cursor = required_column(columns, target, parts, settings.cursor->column, "cursor");
+    batch.cursor = required_column(settings, columns, target, parts, settings.cursor->column, "cursor");
 
   Sifter sifter(work, target, columns, cursor, batch);
   for (std::size_t nth = 0; nth < parts.size(); ++nth) {

@@ -111,7 +111,8 @@ class TypeChooser {
     if (type.kind == Decimal && type.size > widest_decimal && !is_known(type))
       throw Error("invalid-config",
                   fmt::format("the column '{}' is declared as {}, which this warehouse lacks", column_.name,
-                              to_string(type)));
+                              to_string(type)))
+          .at(settings_.places.of("columns"));
     if (!is_known(type)) {
       const int stored_scale = stored && stored->kind == Decimal ? stored->scale : 0;
       return {Decimal, widest_decimal, std::min(std::max(tally().scale(), stored_scale), widest_decimal - 1)};

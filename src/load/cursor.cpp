@@ -42,6 +42,7 @@ std::optional<std::string> Cursor::start(const std::string& item) const {
     return fmt::format("{:.{}f}", rank(text)->amount - lookback.amount, number->fraction.size());
   throw Error("invalid-config", fmt::format("the `lookback` does not suit the cursor '{}', whose value is {}",
                                             settings_->column, text))
+      .at(settings_->places.of("cursor.lookback"))
       .hint("a date or a time takes a length such as `3 days`, and a number takes a number");
 }
 
@@ -57,6 +58,7 @@ void Cursor::enter(const std::string& item) {
   start_ = first ? rank(*first) : std::nullopt;
   if (first && !start_)
     throw Error("invalid-config", fmt::format("the cursor cannot start at '{}'", *first))
+        .at(settings_->places.of("cursor.initial"))
         .hint("write a number, or an ISO date or time");
   greatest_ = reached_.contains(item) ? rank(reached_[item]) : std::nullopt;
 }

@@ -97,6 +97,18 @@ bool has_missed_rows(const Writer& writer, const std::string& stage, const std::
 
 }  // namespace
 
+void read_keys_once(SourceKeys& keys, warehouse::Scratch& scratch) {
+  keys.read_all = [read = std::move(keys.read_all), &scratch, width = keys.types.size() + 1,
+                   from = std::string()](const warehouse::RowSink& sink) mutable {
+    if (from.empty()) {
+      warehouse::RowFile file(scratch.new_file());
+      read([&](TextRow row) { file.add(row); });
+      from = file.finish(width);
+    }
+    read_texts(scratch, from, width, sink);
+  };
+}
+
 DeletedRows find_deleted_rows(Writer& writer, const std::string& stage, const SourceKeys& source) {
   const Target& target = writer.target;
   const std::string is_unread =

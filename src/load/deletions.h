@@ -26,6 +26,10 @@ struct SourceKeys {
   std::function<void(const warehouse::RowSink& sink)> read_all;
 };
 
+/// Has `read_all` ask the source only once, and repeat that answer from a file afterwards. A load that is
+/// written twice must publish the deletions that were tested. `scratch` must outlive `keys`.
+void read_keys_once(SourceKeys& keys, warehouse::Scratch& scratch);
+
 struct DeletedRows {
   std::int64_t count = 0;
   /// SQL over the table, under the alias `held`.

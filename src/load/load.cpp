@@ -40,35 +40,58 @@ class Load {
               std::bind_front(&BadRows::enter_file, &bad_rows_)},
         reread_reason_(std::move(reread_reason)) {}
 
-  Outcome run() {
+  /// Fetches the rows and judges them. It changes nothing.
+  void read() {
     recall();
     count("read", 0, 0);
     if (const auto* sql = std::get_if<SqlSource>(&settings_.from)) look_at_database(*sql);
     const bool takes_all =
         settings_.has_files() || (settings_.finds_deletes() && !database_->filters_by_cursor());
-    Cursor cursor(settings_.cursor, state_.cursors,
-                  takes_all ? Cursor::Start::AtInitial : Cursor::Start::WhereItStopped);
+    Cursor& cursor = cursor_.emplace(settings_.cursor, state_.cursors,
+                                     takes_all ? Cursor::Start::AtInitial : Cursor::Start::WhereItStopped);
     parts_ = fetch(cursor);
 
-    Columns columns = match_columns(settings_, target_, stored_, parts_, state_);
-    refuse_foreign_rows(settings_, target_, parts_, columns);
-    choose_types(settings_, target_, parts_, columns, state_);
-    std::optional<SourceKeys> keys;
-    if (settings_.finds_deletes() && plan_.had_rows) keys = database_->keys(target_, columns);
+    columns_ = match_columns(settings_, target_, stored_, parts_, state_);
+    refuse_foreign_rows(settings_, target_, parts_, columns_);
+    choose_types(settings_, target_, parts_, columns_, state_);
+    if (settings_.finds_deletes() && plan_.had_rows) keys_ = database_->keys(target_, columns_);
     if (database_) database_->disconnect();
-    const Batch batch = make_batch(work_, target_, parts_, columns, cursor);
-    if (settings_.mode == Mode::Replace && batch.rows == 0 && state_.has_rows)
+    batch_ = make_batch(work_, target_, parts_, columns_, cursor);
+    if (settings_.mode == Mode::Replace && batch_.rows == 0 && state_.has_rows)
       refuse_to_empty(settings_, target_, parts_, bad_rows_);
 
-    note_load(columns, batch, cursor);
+    note_load(columns_, batch_, cursor);
     plan_.cursor = &cursor;
-    plan_.source_keys = keys ? &*keys : nullptr;
+    plan_.source_keys = keys_ ? &*keys_ : nullptr;
     plan_.may_overlap = may_overlap();
-    const Written written = write(columns, batch);
+  }
+
+  /// Writes the rows into a copy of the table, and returns true; or returns false if that would show nothing
+  /// new.
+  bool rehearse(const Rehearsal& rehearsal) {
+    using enum Rehearsal::Start;
+    if (changes_nothing()) return false;
+    if (keys_) read_keys_once(*keys_, scratch_);
+    const auto start = stored_.empty() ? Absent : settings_.mode == Mode::Replace ? Empty : WithRows;
+    store_.prepare();
+    rehearsal.prepare(start);
+    Target copy{target_.connection, rehearsal.copy, target_.has_transactions, target_.log};
+    copy.is_copy = true;
+    if (start == WithRows) copy.bulk->gather_statistics(copy.table.render());
+    copy.drop_work_tables(state_.load_id);
+    write(copy, [&](Writer& writer) { return write_rows(writer); });
+    return true;
+  }
+
+  /// Writes the rows and the state.
+  Outcome publish() {
+    store_.prepare();
+    bad_rows_.prepare(target_);
+    const Written written = write(target_, [&](Writer& writer) { return write_rows_and_state(writer); });
     return {.load_id = std::to_string(state_.load_id),
             .rows = written.rows,
-            .repeated_rows = batch.rows - written.rows,
-            .older_rows = batch.older_rows,
+            .repeated_rows = batch_.rows - written.rows,
+            .older_rows = batch_.older_rows,
             .deleted_rows = settings_.mode == Mode::Merge ? written.deleted_rows : 0,
             .replaced_rows = settings_.mode == Mode::Merge ? 0 : written.deleted_rows,
             .moved_files = plan_.files.moved,
@@ -76,7 +99,7 @@ class Load {
             .bad_rows = bad_rows_.count(),
             .side_table = side_table(target_).render(),
             .first_fault = bad_rows_.first(),
-            .doubts = doubts(columns),
+            .doubts = doubts(columns_),
             .warnings = warnings_};
   }
 
@@ -223,40 +246,53 @@ class Load {
     return settings_.cursor && (plan_.had_rows || has_several_files);
   }
 
-  Written write(const Columns& columns, const Batch& batch) {
+  /// True only where that is plain: no file is new, and the table keeps its shape.
+  bool changes_nothing() const {
+    const auto stays = [](const Column& column) { return column.stored == column.type; };
+    return settings_.has_files() && settings_.mode != Mode::Replace && parts_.empty() && !stored_.empty() &&
+           plan_.files.swapped.empty() && plan_.files.rewritten.empty() && !plan_.is_new_key &&
+           !plan_.reloads && knows_rows_ && std::ranges::all_of(columns_, stays);
+  }
+
+  /// Runs `work` with a writer for `into`, in one transaction if the engine has them.
+  Written write(const Target& into, const std::function<Written(Writer&)>& work) {
     std::int64_t copied = 0;
     Writer writer{settings_,
-                  target_,
+                  into,
                   scratch_,
                   stored_,
-                  columns,
-                  batch,
+                  columns_,
+                  batch_,
                   state_,
-                  [&](std::int64_t rows) { count("written", copied += rows, batch.rows); },
+                  [&](std::int64_t rows) { count("written", copied += rows, batch_.rows); },
                   [&] { check_files_unchanged(work_, parts_, state_.files); }};
-    count("written", 0, batch.rows);
-    store_.prepare();
-    bad_rows_.prepare(target_);
-    if (target_.has_transactions) target_.connection.begin();
+    count("written", 0, batch_.rows);
+    if (into.has_transactions) into.connection.begin();
     try {
-      return write_within_transaction(writer);
+      const Written written = work(writer);
+      if (into.has_transactions) into.connection.commit();
+      return written;
     } catch (...) {
       roll_back();
       throw;
     }
   }
 
-  Written write_within_transaction(Writer& writer) {
-    store_.begin(state_);
-    is_pending_ = true;
-    bad_rows_.write(target_, state_);
+  Written write_rows(Writer& writer) const {
     const Written written = settings_.mode == Mode::Replace ? replace_rows(writer)
                             : settings_.mode == Mode::Merge ? merge_rows(writer, plan_)
                                                             : append_rows(writer, plan_);
-    BadRows::forget(target_, state_, plan_.files.judged_again());
     writer.drop_work_tables();
+    return written;
+  }
+
+  Written write_rows_and_state(Writer& writer) {
+    store_.begin(state_);
+    is_pending_ = true;
+    bad_rows_.write(target_, state_);
+    const Written written = write_rows(writer);
+    BadRows::forget(target_, state_, plan_.files.judged_again());
     store_.confirm();
-    if (target_.has_transactions) target_.connection.commit();
     return written;
   }
 
@@ -290,24 +326,65 @@ class Load {
   bool knows_rows_ = false;
   bool is_pending_ = false;
   std::optional<SqlReader> database_;
+  std::optional<Cursor> cursor_;
   Parts parts_;
+  Columns columns_;
+  std::optional<SourceKeys> keys_;
+  Batch batch_;
   WritePlan plan_;
   std::atomic<std::int64_t> rows_read_ = 0;
 };
 
-bool was_overtaken(StateStore& store) {
-  try {
-    return store.is_overtaken();
-  } catch (const Error&) {
-    return false;
+/// One try at a load, with all that the load refers to.
+class Attempt final : public HeldLoad {
+ public:
+  Attempt(Request request, warehouse::Connection& connection, std::string reread_reason)
+      : request_(std::move(request)),
+        store_(connect(connection)),
+        load_(request_, *target_, store_, std::move(reread_reason)) {}
+
+  Outcome run() {
+    load_.read();
+    return load_.publish();
   }
-}
 
-}  // namespace
+  void rehearse(const Rehearsal& rehearsal) {
+    load_.read();
+    has_copy_ = load_.rehearse(rehearsal);
+    target_.reset();
+  }
 
-Outcome load_table(const Request& request) {
-  constexpr int most_attempts = 3;
-  const Target target{request.connection, request.table, request.has_transactions, request.log};
+  bool has_copy() const override { return has_copy_; }
+
+  Outcome publish(warehouse::Connection& connection) override {
+    connect(connection);
+    return load_.publish();
+  }
+
+  bool was_overtaken() {
+    try {
+      return store_.is_overtaken();
+    } catch (const Error&) {
+      return false;
+    }
+  }
+
+ private:
+  /// Each target is made in the same place, so the store and the load go on with the new connection.
+  Target& connect(warehouse::Connection& connection) {
+    return target_.emplace(connection, request_.table, request_.has_transactions, request_.log);
+  }
+
+  Request request_;
+  /// Empty while the load is held.
+  std::optional<Target> target_;
+  StateStore store_;
+  Load load_;
+  bool has_copy_ = false;
+};
+
+void refuse_long_name(const Request& request, warehouse::Connection& connection) {
+  const Target target{connection, request.table, request.has_transactions, request.log};
   const std::size_t longest = target.table.dialect->max_name_length.value_or(SIZE_MAX);
   const std::string name =
       (request.settings.keeps_bad_rows ? side_table(target) : target.table).identifier.value();
@@ -315,12 +392,20 @@ Outcome load_table(const Request& request) {
     throw Error("name-too-long",
                 fmt::format("the warehouse would cut the name '{}' to {} bytes", name, longest))
         .hint("give the table a shorter `identifier`");
+}
 
+/// Does `work` on one attempt after another, for as long as starting again can help. Gives the one that
+/// worked.
+std::unique_ptr<Attempt> attempt_load(const Request& request, warehouse::Connection& connection,
+                                      const std::function<void(Attempt&)>& work) {
+  constexpr int most_attempts = 3;
+  refuse_long_name(request, connection);
   std::string reread_reason;
-  for (int attempt = 1;; ++attempt) {
-    StateStore store(target);
+  for (int number = 1;; ++number) {
+    auto attempt = std::make_unique<Attempt>(request, connection, reread_reason);
     try {
-      return Load(request, target, store, reread_reason).run();
+      work(*attempt);
+      return attempt;
     } catch (const MissedRows&) {
       reread_reason = "the source has rows before the cursor that the table lacks";
       request.log("Starting again, since " + reread_reason);
@@ -328,11 +413,24 @@ Outcome load_table(const Request& request) {
       const std::string& code = error.diagnostic().code;
       const bool may_be_race =
           code == "concurrent-load" || code == "database-error" || code == "foreign-table";
-      if (!may_be_race || !target.has_transactions || attempt >= most_attempts || !was_overtaken(store))
+      if (!may_be_race || !request.has_transactions || number >= most_attempts || !attempt->was_overtaken())
         throw;
       request.log("Another load of this table ended first; starting again");
     }
   }
+}
+
+}  // namespace
+
+Outcome load_table(const Request& request, warehouse::Connection& connection) {
+  Outcome outcome;
+  attempt_load(request, connection, [&](Attempt& attempt) { outcome = attempt.run(); });
+  return outcome;
+}
+
+std::unique_ptr<HeldLoad> rehearse_load(const Request& request, warehouse::Connection& connection,
+                                        const Rehearsal& rehearsal) {
+  return attempt_load(request, connection, [&](Attempt& attempt) { attempt.rehearse(rehearsal); });
 }
 
 }  // namespace lauter::load

@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <functional>
+#include <memory>
 #include <string>
 #include <vector>
 
@@ -20,10 +21,8 @@ struct Upstream {
 
 /// One load of one table.
 struct Request {
-  const Settings& settings;
+  Settings settings;
   warehouse::Relation table;
-  /// Outside any transaction.
-  warehouse::Connection& connection;
   bool has_transactions = true;
   std::string target_name;
   /// The project's folder, and one in which rows may wait.
@@ -63,7 +62,35 @@ struct Outcome {
   std::vector<std::string> warnings;
 };
 
-/// All or nothing: if it throws, or the process dies, the table's rows and state still agree.
-Outcome load_table(const Request& request);
+/// All or nothing: if it throws, or the process dies, the table's rows and state still agree. `connection`
+/// must be outside any transaction.
+Outcome load_table(const Request& request, warehouse::Connection& connection);
+
+/// A table beside the real one, on which a load is tried out so that it can be tested.
+struct Rehearsal {
+  enum class Start : std::uint8_t { Absent, Empty, WithRows };
+
+  warehouse::Relation copy;
+  /// Drops any earlier copy, and makes a new one of the real table unless it is to be absent. It may be
+  /// called again, if the load starts anew.
+  std::function<void(Start start)> prepare;
+};
+
+/// A load that has read its source, and whose rows wait in the work folder. It holds no connection.
+class HeldLoad {
+ public:
+  virtual ~HeldLoad() = default;
+
+  /// Whether the copy was made, which it is not for a load that plainly changes nothing.
+  virtual bool has_copy() const = 0;
+  /// Writes the same rows to the real table, as load_table() would, without asking the source again. Call it
+  /// at most once.
+  virtual Outcome publish(warehouse::Connection& connection) = 0;
+};
+
+/// Reads the source, and makes the rehearsal's copy what the table would be after the load. The table, its
+/// state and its bad rows stay as they are.
+std::unique_ptr<HeldLoad> rehearse_load(const Request& request, warehouse::Connection& connection,
+                                        const Rehearsal& rehearsal);
 
 }  // namespace lauter::load

@@ -184,7 +184,10 @@ std::optional<Settings> read_settings(const project::Node& node) {
   }
   if (settings.mode != Mode::Merge) settings.key.clear();
   if (settings.mode == Mode::Merge && settings.key.empty())
-    throw load.invalid("key", "is needed to merge").hint("list the columns that tell one row from another");
+    throw Error("invalid-config", "`lauter.load.key` is needed to merge")
+        .at(settings.places.of("mode"))
+        .hint("list the columns that tell one row from another");
+  if (settings.cursor) settings.cursor->places = settings.places;
   return settings;
 }
 

@@ -91,6 +91,7 @@ struct CursorSettings {
   std::string column;
   Lookback lookback;
   std::optional<std::string> initial;
+  SettingPlaces places = {};
 };
 
 enum class Mode : std::uint8_t { Append, Merge, Replace };

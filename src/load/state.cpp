@@ -66,9 +66,7 @@ std::optional<State> StateStore::read() {
 }
 
 void StateStore::settle(const State& pending) const {
-  for (std::size_t role = 0; role < std::size(work_table_names) && !target_.bulk->has_temporary_tables();
-       ++role)
-    target_.run("drop table if exists " + target_.work_table(static_cast<WorkTable>(role), pending.load_id));
+  target_.drop_work_tables(pending.load_id);
   const std::string of_load = fmt::format(" where {} between {} and {}", target_.quote("_load_id"),
                                           pending.load_id, pending.load_id + ids_per_load - 1);
   const auto columns = target_.connection.columns_of(target_.table);

@@ -39,8 +39,16 @@ warehouse::Relation Target::beside(std::string identifier) const {
 }
 
 std::string Target::work_table(WorkTable role, std::int64_t load_id) const {
-  const std::string name = fmt::format("_lauter_{}_{}", work_table_names[std::to_underlying(role)], load_id);
+  // A rehearsal uses up no id, so the next load has the same one and must not meet what it left.
+  const std::string name = fmt::format("_lauter_{}_{}{}", work_table_names[std::to_underlying(role)], load_id,
+                                       is_copy ? "_audit" : "");
   return bulk->has_temporary_tables() ? name : beside(name).render();
+}
+
+void Target::drop_work_tables(std::int64_t load_id) const {
+  if (has_transactions && bulk->has_temporary_tables()) return;
+  for (std::size_t role = 0; role < std::size(work_table_names); ++role)
+    run("drop table if exists " + work_table(static_cast<WorkTable>(role), load_id));
 }
 
 std::vector<warehouse::TypedColumn> Target::columns(const warehouse::Relation& relation) const {

@@ -23,6 +23,8 @@ struct Target {
   bool has_transactions;
   std::function<void(std::string_view message)> log;
   std::unique_ptr<warehouse::BulkPath> bulk = connection.bulk();
+  /// Whether the table is a rehearsal's copy.
+  bool is_copy = false;
 
   /// Logs the statement too.
   warehouse::QueryResult run(std::string_view sql) const;
@@ -38,6 +40,8 @@ struct Target {
   warehouse::Relation beside(std::string identifier) const;
   /// As written in SQL.
   std::string work_table(WorkTable role, std::int64_t load_id) const;
+  /// Drops those that a load or a rehearsal left when it was cut short.
+  void drop_work_tables(std::int64_t load_id) const;
   /// None if there is no such table.
   std::vector<warehouse::TypedColumn> columns(const warehouse::Relation& relation) const;
   std::string type_name(warehouse::DataType::Kind kind) const { return bulk->type_name({kind}); }

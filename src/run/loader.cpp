@@ -6,8 +6,11 @@
 #include "base/text.h"
 #include "context/adapter/relation_value.h"
 #include "context/secrets.h"
+#include "load/bad_rows.h"
 #include "load/blame.h"
 #include "parse/profiles.h"
+#include "run/audit/audit.h"
+#include "run/audit/loaded_candidate.h"
 
 namespace lauter::run {
 namespace {
@@ -52,56 +55,88 @@ void report_load(Task& task, const load::Outcome& outcome) {
                                               {"load_id", outcome.load_id}});
 }
 
+/// Runs a step of a load, and points its errors at the load's settings.
+void blaming_settings(const Node& source, const std::function<void()>& step) {
+  try {
+    step();
+  } catch (Error& error) {
+    load::blame_setting(error, load::read_settings(source).value());
+    throw;
+  }
+}
+
+void note_table(Run& run, warehouse::Relation table) {
+  table.type = "table";
+  run.warehouse().relations.add(std::move(table));
+}
+
+void conclude_load(Task& task, warehouse::Relation table, const load::Outcome& outcome) {
+  note_table(task.run, table);
+  if (outcome.bad_rows > 0) note_table(task.run, load::side_table(std::move(table)));
+  report_load(task, outcome);
+}
+
+/// Tries the load out on its candidate, and leaves publishing it to the audit.
+void hold_for_audit(Task& task, const load::Request& request, Audit& audit) {
+  const load::Rehearsal rehearsal = rehearsal_for(task);
+  const std::shared_ptr held = load::rehearse_load(request, task.session.connection(), rehearsal);
+  if (held->has_copy()) note_table(task.run, rehearsal.copy);
+  audit.hold_load(task.node, held->has_copy(), [held, table = request.table](Task& publishing) {
+    blaming_settings(publishing.node, [&] {
+      conclude_load(publishing, table, held->publish(publishing.session.connection()));
+    });
+  });
+}
+
 }  // namespace
 
 void Loader::load(Task& task) {
-  context::Invocation& invocation = run_.invocation();
-  const project::Settings& project = invocation.settings;
-  const Node& source = task.node;
   task.timed("compile", [] {});
   task.timed("execute", [&] {
-    warehouse::Relation table = context::relation_of(source, project);
-    if (!table.external.empty()) {
-      throw Error("invalid-config", "a source that is read from an `external_location` has no table to load")
-          .hint("remove one of the two settings");
-    }
-    const load::Settings settings = load::read_settings(source).value();
-    const load::Request request{
-        .settings = settings,
-        .table = table,
-        .connection = task.session.connection(),
-        .has_transactions = run_.warehouse().credentials.uses_transactions(),
-        .target_name = project.profile.target_name,
-        .root = project.root().root,
-        .work_folder = join_path(join_path(project.root().root, project.target_path), "load"),
-        .reloads = run_.options().flag("reload"),
-        .takes_over = run_.options().flag("take_over"),
-        .connect =
-            [&](const std::string& output) {
-              try {
-                return connect(output);
-              } catch (Error& error) {
-                // An output that is missing is a fault here, and not of profiles.yml.
-                if (error.diagnostic().code == "unknown-target") error.diagnostic().span = {};
-                throw error.at(settings.places.of("from.sql.connection"));
-              }
-            },
-        .is_stopping = [&] { return run_.is_stopping(); },
-        .on_progress = std::bind_front(&project::Progress::rows_moved, &progress_, std::cref(source)),
-        .log =
-            [&](std::string_view step) {
-              invocation.events.debug("LoadStep", fmt::format("On {}: {}", source.unique_id, step));
-            },
-    };
-    try {
-      report_load(task, load::load_table(request));
-    } catch (Error& error) {
-      load::blame_setting(error, settings);
-      throw;
-    }
-    table.type = "table";
-    run_.warehouse().relations.add(table);
+    const load::Request request = request_for(task.node);
+    warehouse::Connection& connection = task.session.connection();
+    blaming_settings(task.node, [&] {
+      if (Audit* audit = run_.audit(); audit != nullptr && audit->has_candidate(task.node))
+        return hold_for_audit(task, request, *audit);
+      conclude_load(task, request.table, load::load_table(request, connection));
+    });
   });
+}
+
+load::Request Loader::request_for(const Node& source) {
+  const project::Settings& project = run_.invocation().settings;
+  const warehouse::Relation table = context::relation_of(source, project);
+  if (!table.external.empty()) {
+    throw Error("invalid-config", "a source that is read from an `external_location` has no table to load")
+        .hint("remove one of the two settings");
+  }
+  const load::Settings settings = load::read_settings(source).value();
+  return {
+      .settings = settings,
+      .table = table,
+      .has_transactions = run_.warehouse().credentials.uses_transactions(),
+      .target_name = project.profile.target_name,
+      .root = project.root().root,
+      .work_folder = join_path(join_path(project.root().root, project.target_path), "load"),
+      .reloads = run_.options().flag("reload"),
+      .takes_over = run_.options().flag("take_over"),
+      .connect =
+          [this, places = settings.places](const std::string& output) {
+            try {
+              return connect(output);
+            } catch (Error& error) {
+              // An output that is missing is a fault here, and not of profiles.yml.
+              if (error.diagnostic().code == "unknown-target") error.diagnostic().span = {};
+              throw error.at(places.of("from.sql.connection"));
+            }
+          },
+      .is_stopping = [this] { return run_.is_stopping(); },
+      .on_progress = std::bind_front(&project::Progress::rows_moved, &progress_, std::cref(source)),
+      .log =
+          [this, &source](std::string_view step) {
+            run_.invocation().events.debug("LoadStep", fmt::format("On {}: {}", source.unique_id, step));
+          },
+  };
 }
 
 load::Upstream Loader::connect(const std::string& output) {

@@ -16,7 +16,8 @@ class Loader {
   /// Both must outlive it.
   Loader(Run& run, project::Progress& progress) : run_(run), progress_(progress) {}
 
-  /// The task's node must be one that load::is_loaded().
+  /// The task's node must be one that load::is_loaded(). If the run audits it, the audit publishes the load
+  /// later, and the loader must live until then.
   void load(Task& task);
 
  private:
@@ -25,6 +26,7 @@ class Loader {
     warehouse::ConnectionPool pool{*credentials};
   };
 
+  load::Request request_for(const Node& source);
   load::Upstream connect(const std::string& output);
 
   Run& run_;

@@ -32,8 +32,13 @@ FILES = "from: {files: good.csv}"
     ("shared", "own", "culprit"),
     [
         ("mode: apend", FILES, "mode: apend"),
+        ("bad_rows: stop", FILES + "\nmode: merge", "mode: merge"),
         ("bad_rows: stop", FILES + "\nallow_empty: maybe", "allow_empty: maybe"),
+        ("bad_rows: stop", FILES + "\nprimary_key: [nope]", "primary_key: [nope]"),
+        ("bad_rows: stop", FILES + "\ncursor: nope", "cursor: nope"),
         ("bad_rows: stop", FILES + "\ncursor:\n  column: id\n  lookback: soon", "lookback: soon"),
+        ("bad_rows: stop", FILES + "\ncursor:\n  column: id\n  lookback: 3 days", "lookback: 3 days"),
+        ("bad_rows: stop", FILES + "\ncursor:\n  column: id\n  initial: 'a b.'", "initial: 'a b.'"),
         ("bad_rows: stop", "from:\n  files: none.csv", "files: none.csv"),
         ("bad_rows: stop", "from:\n  files: good.csv\n  options:\n    format: xls", "format: xls"),
         ("bad_rows: stop", "from:\n  files: good.csv\n  options:\n    delimm: ';'", "delimm: ';'"),

@@ -6,7 +6,7 @@ import shutil
 import pytest
 
 from harness import REPOSITORY
-from harness.load_modes import declare_each_mode
+from harness.load_modes import check_audit_of_each_mode, declare_each_mode
 
 pytestmark = pytest.mark.heavy
 
@@ -75,3 +75,7 @@ def test_lineage_follows_flatten_and_paths(project):
     }
     assert edges == {("id", "id"), ("payload", "item_id"), ("payload", "tag")}, str(report["unresolved"])
     assert report["unresolved"] == []
+
+
+def test_a_load_is_audited(project):
+    check_audit_of_each_mode(project)

@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from harness.load_modes import declare_each_mode
+from harness.load_modes import check_audit_of_each_mode, declare_each_mode
 
 pytestmark = pytest.mark.heavy
 
@@ -54,3 +54,7 @@ def test_lineage_follows_top_brackets_and_convert(project):
     }
     assert edges == {("id", "id"), ("unit price", "price text"), ("note", "label")}
     assert report["unresolved"] == []
+
+
+def test_a_load_is_audited(project):
+    check_audit_of_each_mode(project)

@@ -4,7 +4,7 @@ import json
 import shutil
 
 from harness import REPOSITORY
-from harness.load_modes import declare_each_mode
+from harness.load_modes import check_audit_of_each_mode, declare_each_mode
 
 
 def declare(lake, **tables):
@@ -89,3 +89,19 @@ def test_diff_and_drift_compare_inside_the_warehouse(lake, trino):
     lake.run("drift --vars 'v: 111' --exit-code --select m")
     assert "333" in lake.run("drift --vars 'v: 333' --exit-code --select m", code=1).stdout
     assert lake.relations() == ["m"]
+
+
+def test_a_load_is_audited(lake):
+    check_audit_of_each_mode(lake, lake.schema)
+    assert lake.relations() == ["_lauter_loads", "appended", "merged", "replaced"]
+
+
+def test_a_table_is_read_in_a_read_only_transaction(lake):
+    lake.model("m", "select 1 as id", "table").run("run")
+    lake.profile({"local": {"type": "duckdb", "path": "local.duckdb"}})
+    declare(lake, t={"from": {"sql": {"connection": "dev", "table": "m"}}, "key": "id"})
+    for _ in range(2):
+        lake.run("load --target local")
+    assert "allow_builds" in lake.run("run", code=2).output
+    declare(lake, t={"from": {"sql": {"connection": "dev", "table": "nope"}}})
+    assert "does not exist" in lake.run("load --target local", code=1).output

@@ -67,6 +67,11 @@ void Audit::build(Task& task) {
   if (own.is_standing && own.candidate.needs_its_connection) connections_.keep(task.node.id, task.session);
 }
 
+void Audit::hold_load(const Node& source, bool is_standing, Work publish) {
+  entry(source.id).is_standing = is_standing;
+  entry(source.id).publish_load = std::move(publish);
+}
+
 void Audit::keep(project::Result result) { entry(result.node->id).result = std::move(result); }
 
 void Audit::perform(const Step& step, Task& task) {
@@ -78,6 +83,7 @@ void Audit::perform(const Step& step, Task& task) {
       return approve(plan_.groups[step.group], task);
     case Step::Kind::Publish:
       if (!has_candidate(task.node)) return store_failures_again(task);
+      if (const Work publish = std::exchange(entry(task.node.id).publish_load, {})) return publish(task);
       Candidate& candidate = entry(task.node.id).candidate;
       candidate.has_its_connection = connections_.give_back(task.node.id, task.session);
       return publish_candidate(task, candidate);
@@ -129,6 +135,7 @@ std::optional<project::Result> Audit::hold_back(const Step& step, const Node& ca
   }
   if (step.kind != Step::Kind::Publish || !entry(step.node).result) return std::nullopt;
   connections_.release(step.node);
+  entry(step.node).publish_load = {};
   project::Result result =
       skipped_result(manifest_[step.node], fmt::format("not published, because {} failed", cause.unique_id));
   result.compiled = entry(step.node).result->compiled;
@@ -164,7 +171,10 @@ void Audit::report_hold(std::span<const NodeId> group, const Node& cause) const 
 
 void Audit::finish() {
   release_connections();
-  for (Entry& one : entries_) one.is_standing = false;
+  for (Entry& one : entries_) {
+    one.is_standing = false;
+    one.publish_load = {};
+  }
 }
 
 }  // namespace lauter::run

@@ -39,6 +39,9 @@ class Audit {
 
   /// Builds the candidate of the task's node.
   void build(Task& task);
+  /// Takes over a load that has been read. `publish` writes it, in a task for the source. Without
+  /// `is_standing` it has no candidate, as it changes no row.
+  void hold_load(const Node& source, bool is_standing, Work publish);
   /// Keeps a built candidate's result, which counts only once it is published.
   void keep(project::Result result);
   /// `task` is for the step's subject.
@@ -59,6 +62,8 @@ class Audit {
   struct Entry {
     std::atomic<bool> is_standing = false;
     Candidate candidate;
+    /// For a source, in the place of `candidate`.
+    Work publish_load;
     std::optional<project::Result> result;
   };
 

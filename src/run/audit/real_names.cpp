@@ -13,7 +13,7 @@ void restore_real_names(Run& run, context::Session& session, std::span<const Nod
   std::vector<std::pair<std::string, std::string_view>> replacements;
   for (const NodeId id : group) {
     const Node& node = manifest[id];
-    if (!node.is_refable()) continue;
+    if (!node.is_refable() && node.type != project::ResourceType::Source) continue;
     std::string name = side_relation(run, node, Side::Candidate).identifier.value_or("");
     if (!name.starts_with(node.alias)) replacements.emplace_back(std::move(name), node.alias);
   }

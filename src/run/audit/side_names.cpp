@@ -12,6 +12,26 @@
 #include "run/operation_scope.h"
 
 namespace lauter::run {
+namespace {
+
+bool is_loading(const Run& run, const Node& node) {
+  return node.type == project::ResourceType::Source && run.options().which() != "freshness";
+}
+
+/// A run lists only the schemas in which it builds.
+void list_schema_of_load(Run& run, const Node& source) {
+  const warehouse::Relation table = context::relation_of(source, run.invocation().settings);
+  if (run.warehouse().relations.knows_schema(table)) return;
+  try {
+    OperationScope master(run, "master");
+    context::cache_schema(master.scope, table.without_identifier());
+  } catch (const Error& error) {
+    // The load meets the same trouble, and is the one to report it.
+    run.invocation().events.debug("LauterLeftoversKept", error.what());
+  }
+}
+
+}  // namespace
 
 std::string_view side_suffix(Side side) {
   constexpr auto suffixes = std::to_array<std::string_view>(
@@ -60,13 +80,17 @@ void discard_leftovers(Run& run, std::span<const NodeId> nodes) {
   std::vector<warehouse::Relation> found;
   for (const NodeId id : nodes) {
     const Node& node = run.invocation().manifest[id];
-    if (!node.is_refable()) continue;
+    if (is_loading(run, node)) {
+      list_schema_of_load(run, node);
+    } else if (!node.is_refable()) {
+      continue;
+    }
     for (const Side side : all_sides) {
       std::optional<warehouse::Relation> relation =
           run.warehouse().relations.find(side_relation(run, node, side));
       if (!relation) continue;
-      const bool is_replaced = side == Side::Candidate && relation->type == "table" && run.audit() &&
-                               run.audit()->has_candidate(node);
+      const bool is_replaced = side == Side::Candidate && relation->type == "table" && node.is_refable() &&
+                               run.audit() && run.audit()->has_candidate(node);
       if (!is_replaced) found.push_back(std::move(*relation));
     }
   }

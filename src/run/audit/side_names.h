@@ -37,7 +37,8 @@ void discard(context::Scope& scope, std::span<const warehouse::Relation> relatio
 /// Those of the node's side relations that exist, with their types.
 std::vector<warehouse::Relation> find_side_relations(context::Scope& scope, const Run& run, const Node& node);
 
-/// Drops what failed or killed audits left beside these nodes, in schemas that are listed already. It sends
+/// Drops what failed or killed audits left beside these nodes, in schemas that are listed already or
+/// that loads fill. Beyond that listing it sends
 /// nothing if there is nothing to drop, and only warns if it fails. A table that this run
 /// replaces with a new candidate stays until then.
 void discard_leftovers(Run& run, std::span<const NodeId> nodes);
