@@ -6,6 +6,7 @@
 #include "artifacts/semantic_manifest.h"
 #include "base/datetime.h"
 #include "base/digest.h"
+#include "context/project_vars.h"
 #include "context/secrets.h"
 #include "project/projection.h"
 #include "project/record_writer.h"
@@ -47,6 +48,18 @@ void write_doc(JsonWriter& out, const project::DocBlock& doc) {
   out.key("unique_id").text(doc.unique_id);
   out.key("block_contents").text(doc.block_contents);
   out.end_dict();
+}
+
+/// Holds what a later `state:modified` needs to know beyond dbt's fields.
+void write_state_macro(JsonWriter& out, const project::Settings& settings) {
+  project::Macro holder;
+  holder.unique_id = context::state_macro_id;
+  holder.name = split(context::state_macro_id, '.').back();
+  holder.package_name = "dbt";
+  holder.path = holder.original_file_path = "macros/state.sql";
+  holder.details =
+      Value::dict({{"meta", Value::dict({{"version", 1}, {"vars", context::var_digests(settings)}})}});
+  project::write_macro(out.key(holder.unique_id), holder);
 }
 
 /// Several disabled nodes may share an id.
@@ -126,7 +139,8 @@ void write_manifest(const context::Invocation& invocation,
   file.add("metadata", [&](JsonWriter& out) { write_metadata(out, invocation); });
   add_section("nodes");
   add_section("sources");
-  file.add_dict("macros", manifest.macros.size(), [&](JsonWriter& out, std::size_t index) {
+  file.add_dict("macros", manifest.macros.size() + 1, [&](JsonWriter& out, std::size_t index) {
+    if (index == manifest.macros.size()) return write_state_macro(out, invocation.settings);
     project::write_macro(out.key(manifest.macros[index].unique_id), manifest.macros[index]);
   });
   file.add_dict("docs", manifest.docs.size(),

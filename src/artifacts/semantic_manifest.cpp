@@ -39,8 +39,11 @@ Value semantic_model(const Node& node) {
 Value metric(const Node& node) {
   Value metric = pick(node, {"name", "description", "type", "type_params", "filter", "metadata", "label",
                              "time_granularity"});
-  remove_field(metric.get("type_params"), "metric_aggregation_params");
-  remove_field(metric.get("type_params").get("cumulative_type_params"), "metric");
+  // Only metrics of dbt 1.12's flat form have these fields, which older releases of MetricFlow do not know.
+  if (const Value& parameters = metric.get("type_params"); parameters.get("is_private").is_undefined()) {
+    remove_field(parameters, "metric_aggregation_params");
+    remove_field(parameters.get("cumulative_type_params"), "metric");
+  }
   metric.as_dict().set("config", meta_config(node));
   return metric;
 }

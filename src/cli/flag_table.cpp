@@ -55,6 +55,9 @@ constexpr Flag flags[] = {
     {"event_time_start", Time, env, unset, "Where a microbatch backfill starts", "build run"},
     {"event_time_end", Time, env, unset, "Where a microbatch backfill ends, exclusive", "build run"},
     {"store_failures", Switch, env, unset, "Keep the rows that tests fail on in the warehouse", "build test"},
+    {"write_catalog", Switch, env, unset, "Also write catalog.json",
+     "build run seed snapshot test clone compile parse generate retry"},
+    {"skip_checks", Switch, env, "false", "Build a project that has dbt 2's checks, which lauter does not run", "build"},
     {"show", Switch, no_env, "false", "Print a few rows of each seed", "build seed"},
 
     // Loading
@@ -112,6 +115,7 @@ constexpr Flag flags[] = {
     {"profile", Text, env, unset, "The profile, instead of the project's"},
     {"target", Text, env, unset, "The profile's output to use", global, "-t"},
     {"target_path", Text, env, unset, "Where artifacts and compiled SQL go"},
+    {"packages_install_path", Text, env, unset, "Where packages are installed"},
     {"vars", Mapping, no_env, "", "Values for var(), such as '{days: 7}'"},
     {"version_check", Switch, env, "true", "Enforce require-dbt-version"},
     {"write_json", Switch, env, "true", "Write manifest.json and run_results.json"},
@@ -122,6 +126,7 @@ constexpr Flag flags[] = {
     {"defer", Switch, env, "false", "Read unselected, unbuilt parents from the state's relations"},
     {"defer_state", Text, env, unset, "The state to defer to, if it is not that of --state"},
     {"favor_state", Switch, env, "false", "Defer even to parents that exist in this target"},
+    {"maximum_seed_size_mib", Integer, env, unset, "The largest seed that is compared by content (1); 0 for any"},
     {"indirect_selection", Text, env, "eager", "Which tests follow the selected nodes", global, "",
      "eager cautious buildable empty"},
 
@@ -150,7 +155,6 @@ constexpr Flag flags[] = {
     {"include_saved_query", Switch, env, "false", "", "build"},
     {"log_cache_events", Switch, env},
     {"macro_debugging", Switch, env, "false"},
-    {"maximum_seed_size_mib", Integer, env},
     {"partial_parse", Switch, env, "true"},
     {"partial_parse_file_diff", Switch, env, "true"},
     {"partial_parse_file_path", Text, env},
@@ -167,8 +171,31 @@ constexpr Flag flags[] = {
     {"use_v2_parser", Switch},
     {"v2_parser", Text},
 
+    // Without effect: they tune dbt 2's analysis of SQL, or which work it may save. The rows are the same.
+    {"static_analysis", Text, no_env, unset, "", global, "", "off on baseline strict unsafe"},
+    {"batch_tests", Switch, no_env, unset, "", "build test"},
+    {"force_node_selection", Switch, no_env, unset, "", "build run seed snapshot test"},
+    {"manage_state", Switch},
+    {"run_cache_mode", Text, no_env, unset, "", "build run seed snapshot test"},
+    {"skip_checks", Switch, no_env, unset, "", "run seed snapshot test compile parse retry"},
+    {"skip_redundant_tests", Switch, no_env, unset, "", "build"},
+    {"skip_semantic_manifest_validation", Switch},
+    {"unchecked", Switch, no_env, unset, "", "show"},
+    {"use_v2_compatible_package_downloads", Switch},
+
     // Refused when they are set: see option_checks.cpp.
     {"record_timing_info", Text, no_env, unset, "", global, "-r"},
+    {"compute", Text},
+    {"dirty", Switch},
+    {"generate_info_schema", Switch},
+    {"info", Text, no_env, unset, "", "show"},
+    {"otel_file_name", Text},
+    {"otel_parquet_file_name", Text},
+    {"sampled", List, no_env, unset, "", "build run test compile show"},
+    {"with_sample", Text, no_env, unset, "", "build run test compile show"},
+    {"write_index", Switch, no_env, unset, "", global, "--use-index"},
+    {"write_lineage", Switch},
+    {"write_metadata", Switch},
     {"upload_to_artifacts_ingest_api", Switch, env, "false"},
 };
 // clang-format on

@@ -9,7 +9,22 @@
 namespace lauter::cli {
 namespace {
 
-constexpr std::string_view unsupported[] = {"record_timing_info", "upload_to_artifacts_ingest_api"};
+/// Each flag that lauter does not carry out, with the way round.
+constexpr std::pair<std::string_view, std::string_view> unsupported[] = {
+    {"compute", "leave it out: lauter runs all SQL in the target's warehouse"},
+    {"dirty", "select with `--select state:modified --state DIR`"},
+    {"generate_info_schema", "leave it out, and read manifest.json or `lauter ls --output json`"},
+    {"info", "read manifest.json or `lauter ls --output json`"},
+    {"otel_file_name", "use `--log-format-file json` for events that a program can read"},
+    {"otel_parquet_file_name", "use `--log-format-file json` for events that a program can read"},
+    {"record_timing_info", "leave it out"},
+    {"sampled", "use --sample to read a window of time, or --empty"},
+    {"upload_to_artifacts_ingest_api", "leave it out"},
+    {"with_sample", "use --sample to read a window of time, or --empty"},
+    {"write_index", "leave it out; `lauter docs generate` needs no index"},
+    {"write_lineage", "use `lauter lineage --output json`"},
+    {"write_metadata", "leave it out, and read manifest.json"},
+};
 
 constexpr std::pair<std::string_view, std::string_view> exclusive[] = {
     {"warn_error", "warn_error_options"}, {"select", "inline"}, {"selector", "inline"}, {"select", "models"},
@@ -35,8 +50,10 @@ void check_event_times(const project::Options& options) {
 
 void check_options(const project::Options& options) {
   const auto is_asked = [&](std::string_view name) { return options.was_given(name) && options.flag(name); };
-  for (const std::string_view name : unsupported) {
-    if (is_asked(name)) throw Error("unsupported", spelling(name) + " is not supported").hint("leave it out");
+  for (const auto& [name, way_round] : unsupported) {
+    // "remote" is dbt's word for the warehouse.
+    if (!is_asked(name) || (name == "compute" && options.text(name) == "remote")) continue;
+    throw Error("unsupported", spelling(name) + " is not supported").hint(std::string(way_round));
   }
   for (const auto& [first, second] : exclusive) {
     if (is_asked(first) && is_asked(second)) {

@@ -1,6 +1,7 @@
 #include <fmt/format.h>
 
 #include "base/text.h"
+#include "commands/catalog.h"
 #include "commands/compiled_nodes.h"
 #include "commands/job.h"
 
@@ -22,7 +23,7 @@ Outcome compile_job(Job& job) {
     invocation.events.info("Note", fmt::format("Compiled {} into {}/compiled", plural(results.size(), "node"),
                                                invocation.settings.target_path));
   }
-  return Outcome::Success;
+  return write_catalog_if_asked(job);
 }
 
 Outcome compile(context::Invocation& invocation, project::Progress& progress) {

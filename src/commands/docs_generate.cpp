@@ -4,9 +4,9 @@
 #include "artifacts/last_results.h"
 #include "base/files.h"
 #include "base/json.h"
+#include "commands/catalog.h"
 #include "commands/compiled_nodes.h"
 #include "commands/site_facts.h"
-#include "context/secrets.h"
 #include "run/catalog.h"
 #include "site/site.h"
 
@@ -62,13 +62,7 @@ Outcome docs_job(Job& job) {
     catalog = run::read_catalog(job.run(), nodes);
   }
   job.throw_if_interrupted();
-  std::vector<std::string> errors;
-  for (const Diagnostic& error : catalog.errors) {
-    errors.push_back(context::scrub_secrets(format_diagnostic(error)));
-    invocation.events.emit({Level::Error, "WriteCatalogFailure", errors.back()});
-  }
-  artifacts::write_catalog(invocation, nodes, catalog.rows, errors);
-
+  const Outcome outcome = write_catalog(invocation, nodes, catalog);
   const std::string catalog_path = artifacts::target_file(invocation, "catalog.json");
   const std::vector<const project::Compiled*> compiled = job.run().compiled_nodes();
   site::Facts facts{.invocation = invocation,
@@ -81,7 +75,7 @@ Outcome docs_job(Job& job) {
   if (reads_warehouse || compiles) facts.origins = column_facts(job, nodes, facts.catalog);
   const std::string page = site::write_site(facts, assets);
   invocation.events.info("CatalogWritten", fmt::format("Wrote {} and {}", catalog_path, page));
-  return errors.empty() ? Outcome::Success : Outcome::NodesFailed;
+  return outcome;
 }
 
 Outcome docs_generate(context::Invocation& invocation, project::Progress& progress) {

@@ -7,6 +7,7 @@
 #include "artifacts/artifacts.h"
 #include "base/datetime.h"
 #include "base/text.h"
+#include "commands/catalog.h"
 #include "graph/audit_plan.h"
 #include "graph/plan.h"
 #include "load/declarations.h"
@@ -26,9 +27,9 @@ namespace {
 using project::Result;
 using project::Status;
 
-context::Invocation& with_manifest(context::Invocation& invocation) {
+context::Invocation& with_manifest(context::Invocation& invocation, Job::Warehouse need) {
   parse::load_profile(invocation);
-  if (invocation.options.which() != "generate")
+  if (need == Job::Warehouse::Needed && invocation.options.which() != "generate")
     warehouse::require_connection(*invocation.settings.profile.engine);
   parse::load_manifest(invocation);
   load::check_declarations(invocation.manifest, invocation.settings);
@@ -70,8 +71,9 @@ bool spoils_command(const Result& result) {
 
 }  // namespace
 
-Job::Job(context::Invocation& invocation, project::Progress& progress, const artifacts::PreviousRun* retried)
-    : invocation_(with_manifest(invocation)),
+Job::Job(context::Invocation& invocation, project::Progress& progress, const artifacts::PreviousRun* retried,
+         Warehouse need)
+    : invocation_(with_manifest(invocation, need)),
       progress_(progress),
       retried_(retried),
       state_(read_state(invocation)),
@@ -111,7 +113,7 @@ Outcome Job::execute(const graph::Plan& plan, const run::Work& work) {
   begin(nodes);
   if (nodes.empty()) {
     write_artifacts(results_);
-    return Outcome::Success;
+    return write_catalog_if_asked(*this);
   }
   const std::vector<const project::Node*> reported = reported_nodes(invocation_.manifest, nodes);
   progress_.expect(reported);
@@ -128,8 +130,9 @@ Outcome Job::execute(const graph::Plan& plan, const run::Work& work) {
   }
   conclude(started_at);
   throw_if_interrupted();
+  const Outcome of_catalog = write_catalog_if_asked(*this);
   return ephemeral_failed_ || std::ranges::any_of(results_, spoils_command) ? Outcome::NodesFailed
-                                                                            : Outcome::Success;
+                                                                            : of_catalog;
 }
 
 std::vector<Result> Job::inspect(std::span<const NodeId> nodes, const run::Work& work) {

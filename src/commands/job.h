@@ -21,9 +21,12 @@ using project::ResourceType;
 /// earlier state and the run. While it lives, SIGINT and SIGTERM interrupt the run.
 class Job {
  public:
+  /// Whether a target of a type that lauter cannot connect to is refused at once.
+  enum class Warehouse : std::uint8_t { Needed, Optional };
+
   /// `retried` is the run that `retry` goes on with. All must outlive the job.
   Job(context::Invocation& invocation, project::Progress& progress,
-      const artifacts::PreviousRun* retried = nullptr);
+      const artifacts::PreviousRun* retried = nullptr, Warehouse need = Warehouse::Needed);
 
   context::Invocation& invocation() const { return invocation_; }
   const graph::Graph& graph() const { return graph_; }

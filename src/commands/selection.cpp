@@ -7,6 +7,8 @@
 #include "artifacts/artifacts.h"
 #include "artifacts/read.h"
 #include "base/files.h"
+#include "parse/unlisted_changes.h"
+#include "parse/written_config.h"
 #include "warehouse/engine.h"
 
 namespace lauter::commands {
@@ -120,6 +122,11 @@ graph::SelectionContext selection_context(const context::Invocation& invocation,
           },
       .enforced_constraints = enforced_constraints(*invocation.settings.profile.engine),
       .compare_unrendered_sources = invocation.options.flag("state_modified_compare_more_unrendered_values"),
+      .unlisted_changes =
+          [&](const StringSet& changed_macros) {
+            return parse::find_unlisted_changes(invocation, state.manifest, changed_macros);
+          },
+      .config_spellings = parse::spellings_of_config_call,
   };
 }
 

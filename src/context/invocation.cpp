@@ -4,6 +4,7 @@
 #include "base/digest.h"
 #include "base/parallel.h"
 #include "base/shared_values.h"
+#include "context/project_vars.h"
 #include "project/projection.h"
 
 namespace lauter::context {
@@ -71,10 +72,8 @@ const Value& Invocation::vars_for(std::string_view package) {
     const Value given = options.get("vars").deep_copy();
     for (const project::Package& owner : settings.packages) {
       const Value own = &owner == &settings.root() ? Value() : owner.vars.deep_copy();
-      Value merged = Value::dict();
-      for (const Value& layer : {own, own.get(owner.name), root, root.get(owner.name), given}) {
-        if (layer.is_dict()) merged.as_dict().update(layer.as_dict());
-      }
+      Value merged = merge_vars(owner.name, own, root);
+      if (given.is_dict()) merged.as_dict().update(given.as_dict());
       mark_shared(merged);
       vars_.emplace(owner.name, std::move(merged));
     }

@@ -5,11 +5,18 @@
 #include <vector>
 
 #include "base/events.h"
+#include "base/text.h"
 #include "graph/graph.h"
 #include "graph/selection.h"
 #include "graph/state.h"
 
 namespace lauter::graph {
+
+/// Which of the things that a node uses, beyond those that its `depends_on` lists, have changed.
+struct UnlistedChanges {
+  bool has_changed_var = false;
+  bool has_changed_macro = false;
+};
 
 /// What a selection is evaluated against.
 struct SelectionContext {
@@ -25,6 +32,14 @@ struct SelectionContext {
   std::vector<std::string> enforced_constraints = {};
   /// Whether a source's database and schema are compared as written, rather than as rendered.
   bool compare_unrendered_sources = false;
+
+  // State comparison asks these two for what takes reading templates. Either may be empty.
+
+  /// By NodeId, given the ids of the macros that have changed. The list is empty if nothing is known.
+  std::function<std::vector<UnlistedChanges>(const StringSet& changed_macros)> unlisted_changes = {};
+  /// A dict with a list for each argument of the node's `config()`: the texts that a manifest may hold for
+  /// it.
+  std::function<Value(const project::Node&)> config_spellings = {};
 };
 
 /// The enabled nodes that `selection` names, in order of id. Throws "invalid-selector", "missing-state", or

@@ -9,6 +9,7 @@
 #include "base/json.h"
 #include "base/parallel.h"
 #include "graph/contracts.h"
+#include "project/options.h"
 #include "project/projection.h"
 
 namespace lauter::graph {
@@ -27,6 +28,7 @@ enum Change : std::uint16_t {
   Relation = 1U << 5U,
   Macros = 1U << 6U,
   Contract = 1U << 7U,
+  Vars = 1U << 8U,
 };
 
 /// The node as it would be read back from manifest.json, where dates are text and tuples are lists.
@@ -81,13 +83,15 @@ bool same_fields(const Value& left, const Value& right, Fields fields) {
 class Pair {
  public:
   Pair(const Node& node, const Value& before, const SelectionContext& context)
-      : node_(node), before_(before), now_(as_written(node)), context_(context) {}
+      : node_(node), before_(before), now_(as_written(node)), context_(context) {
+    align_config_call();
+  }
 
   unsigned changes() const {
     unsigned found = 0;
     if (!same_config()) found |= Configs;
     if (node_.type <= ResourceType::Function) {
-      if (!same({node_.type == ResourceType::Seed ? "checksum" : "raw_code"})) found |= Body;
+      if (!same_body()) found |= Body;
       if (!same_persisted_descriptions()) found |= Descriptions;
       if (!same_fields(before_.get("unrendered_config"), now_.get("unrendered_config"),
                        {"database", "schema", "alias"})) {
@@ -103,7 +107,48 @@ class Pair {
   }
 
  private:
+  /// What `config()` set is recorded rendered or as written, and the written form differs between releases
+  /// of dbt. Where only that form differs, this gives our copy of the node the earlier manifest's.
+  void align_config_call() {
+    const Value& earlier = before_.get("unrendered_config");
+    const Value& own = now_.get("unrendered_config");
+    const Value& called = node_.details.get("config_call_dict");
+    if (!called.truthy() || !context_.config_spellings || earlier == own) return;
+    const Value spellings = context_.config_spellings(node_);
+    const auto adopt = [&](std::string_view key) {
+      earlier.get(key).is_undefined() ? (void)own.as_dict().erase(key)
+                                      : own.as_dict().set(key, earlier.get(key));
+    };
+    const bool same_code = same({"raw_code"});
+    for (const auto& [name, value] : called.entries()) {
+      const std::string key = name.str();
+      // A hook has a hyphen in its rendered form and an underscore as written.
+      const std::string keyword = replace_all(key, "-hook", "_hook");
+      const auto is_written = [&](const Value& node) {
+        const Value& unrendered = node.get("unrendered_config");
+        const Value& recorded =
+            unrendered.get(keyword).is_undefined() ? unrendered.get(key) : unrendered.get(keyword);
+        return std::ranges::contains(spellings.get(keyword).items(), recorded) &&
+               recorded != node.get("config").get(key);
+      };
+      const bool same_call = is_written(before_) && (is_written(now_) || own.get(key) == value);
+      const bool same_effect = same_code && same_fields(before_.get("config"), now_.get("config"), {key});
+      if (!same_call && !same_effect) continue;
+      adopt(key);
+      adopt(keyword);
+    }
+  }
+
   bool same(Fields fields) const { return same_fields(before_, now_, fields); }
+
+  bool same_body() const {
+    if (node_.type != ResourceType::Seed) return same({"raw_code"});
+    const Value& other_checksum = node_.details.get("checksum_of_other_release");
+    const bool is_of_other_release =
+        context_.state.manifest.get("metadata").get("dbt_version") != Value(project::dbt_version);
+    return same({"checksum"}) || (is_of_other_release && other_checksum.is_string() &&
+                                  before_.get("checksum").get("checksum") == other_checksum);
+  }
 
   bool same_config_but(std::string_view field, Fields ignored) const {
     const Value before = comparable(before_.get(field), ignored);
@@ -229,12 +274,17 @@ StateComparison::StateComparison(const SelectionContext& context)
       changes_(context.graph.size()) {
   const project::Manifest& manifest = context.graph.manifest();
   const StringSet macros = changed_macros(manifest, previous_);
+  std::vector<UnlistedChanges> unlisted;
+  if (context.unlisted_changes) unlisted = context.unlisted_changes(macros);
+  unlisted.resize(changes_.size());
   parallel_for(changes_.size(), [&](std::size_t index) {
     const Node& node = manifest.nodes[index];
     const Value& before = find_previous(previous_, node.unique_id);
     unsigned found =
         before.is_undefined() ? changes_of_new(node.type) : Pair(node, before, context).changes();
-    if (std::ranges::any_of(node.depends_on_macros,
+    if (unlisted[index].has_changed_var) found |= Vars | Modified;
+    if (unlisted[index].has_changed_macro ||
+        std::ranges::any_of(node.depends_on_macros,
                             [&](const std::string& macro) { return macros.contains(macro); })) {
       found |= Macros | Modified;
     }
@@ -246,8 +296,8 @@ NodeTest StateComparison::test_for(std::string_view selector) {
   // The selectors of each Change in turn, and then the opposites of the first two.
   constexpr auto selectors = std::to_array<std::string_view>(
       {"new", "modified", "modified.body", "modified.configs", "modified.persisted_descriptions",
-       "modified.relation", "modified.macros", "modified.contract", "old", "unmodified"});
-  constexpr std::size_t change_count = 8;
+       "modified.relation", "modified.macros", "modified.contract", "modified.vars", "old", "unmodified"});
+  constexpr std::size_t change_count = 9;
   const std::size_t choice = choose(Method::State, selector, selectors);
   const unsigned change = 1U << (choice % change_count);
   const bool wanted = choice < change_count;
@@ -286,12 +336,13 @@ void StateComparison::report_large_seeds() const {
     const bool grew = before.get("name") != Value("path");
     const bool moved = before.get("checksum") != Value(node.checksum);
     const std::string_view name = moved ? "SeedExceedsLimitAndPathChanged" : "SeedExceedsLimitSamePath";
-    context_.events.warn(grew ? "SeedIncreased" : name,
-                         {.severity = Severity::Warning,
-                          .code = "large-seed",
-                          .message = fmt::format("the seed '{}' is too large to compare, so it counts as {}",
-                                                 node.name, moved ? "modified" : "unmodified"),
-                          .hint = moved ? "" : "select it by name if it has changed"});
+    context_.events.warn(
+        grew ? "SeedIncreased" : name,
+        {.severity = Severity::Warning,
+         .code = "large-seed",
+         .message = fmt::format("the seed '{}' is too large to compare, so it counts as {}", node.name,
+                                moved ? "modified" : "unmodified"),
+         .hint = moved ? "" : "set the flag `maximum_seed_size_mib: 0` to compare every seed"});
   }
 }
 

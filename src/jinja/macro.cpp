@@ -13,10 +13,6 @@
 namespace lauter::jinja {
 namespace {
 
-TemplateText definition_text(const Block& block) {
-  return TemplateText({block.whole.file, block.header.begin, block.whole.end});
-}
-
 BlockHeader describe_header(const Node& definition, const TemplateText& source) {
   BlockHeader header;
   for (const Node* parameter : definition[0].children) header.parameters.push_back(parameter->name());
@@ -39,8 +35,12 @@ Macro::Macro(const Block& block, std::string name, std::uint32_t id)
 
 Macro::~Macro() { delete program_.load(); }
 
+TemplateText Macro::definition_text() const {
+  return TemplateText({block_.whole.file, block_.header.begin, block_.whole.end});
+}
+
 MacroOutline Macro::check() const {
-  const TemplateText source = definition_text(block_);
+  const TemplateText source = definition_text();
   NodeArena arena(arena_size_for(source));
   const Node& definition = parse_definition(source, arena);
   MacroOutline outline{.header = describe_header(definition, source), .calls = {}};
@@ -54,7 +54,7 @@ const Program& Macro::program() const {
     return *published;
   // Threads that race here each compile, which is cheaper than waiting; the first to finish wins.
   auto program = std::make_unique<Program>();
-  program->source = definition_text(block_);
+  program->source = definition_text();
   NodeArena arena(arena_size_for(program->source));
   compile_macro(parse_definition(program->source, arena), name_, *program);
   if (!program_.compare_exchange_strong(published, program.get(), std::memory_order_acq_rel))

@@ -9,6 +9,8 @@
 
 namespace lauter::jinja {
 
+class TemplateText;
+struct Mentions;
 struct Program;
 
 /// What a block's opening tag says after its name: `(a, b=1)` or `, default, adapter='x'`.
@@ -42,6 +44,8 @@ class Macro final : public Object {
 
   /// Parses the block, and throws a "jinja-syntax" Error if it is not valid. Keeps nothing.
   MacroOutline check() const;
+  /// What its defaults and its body name. Throws as check() does.
+  Mentions mentions() const;
   /// The bytecode, which the first caller compiles. Throws as check() does, and for an unknown filter or
   /// test.
   const Program& program() const;
@@ -54,6 +58,8 @@ class Macro final : public Object {
   void append_repr(std::string& out) const override;
 
  private:
+  TemplateText definition_text() const;
+
   Block block_;
   std::string name_;
   std::uint32_t id_;

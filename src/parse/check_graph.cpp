@@ -47,11 +47,17 @@ void check_shared_name(ParseState& state, const Node& node, const Node& other) {
 }
 
 void check_no_spaces(ParseState& state, const Node& node) {
-  if (node.type >= project::ResourceType::Function || !node.name.contains(' ')) return;
-  const Error error = Error("invalid-name", fmt::format("the name '{}' has a space in it", node.name))
+  using enum project::ResourceType;
+  const project::Options& options = state.invocation.options;
+  const std::string& name = node.type == Source ? node.source_name : node.name;
+  if (!name.contains(' ')) return;
+  const bool is_banned_by_own_flag = (node.type == Source || node.type == SemanticModel) &&
+                                     options.flag("require_source_and_semantic_model_names_without_spaces");
+  if (node.type >= Function && !is_banned_by_own_flag) return;
+  const Error error = Error("invalid-name", fmt::format("the name '{}' has a space in it", name))
                           .at(node.span)
-                          .hint(fmt::format("rename it to '{}'", replace_all(node.name, " ", "_")));
-  if (state.invocation.options.flag("require_resource_names_without_spaces")) {
+                          .hint(fmt::format("rename it to '{}'", replace_all(name, " ", "_")));
+  if (is_banned_by_own_flag || options.flag("require_resource_names_without_spaces")) {
     state.errors.add(error);
   } else {
     state.deprecate("ResourceNamesWithSpacesDeprecation", error);

@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
+
 #include "base/digest.h"
 #include "base/files.h"
 #include "base/text.h"
@@ -12,6 +14,7 @@
 #include "parse/property_file.h"
 #include "parse/python_model.h"
 #include "parse/static_models.h"
+#include "parse/written_config.h"
 
 namespace lauter::parse {
 namespace {
@@ -20,7 +23,12 @@ using project::Node;
 using project::ResourceType;
 
 /// dbt tells larger seeds apart by their path alone.
-constexpr std::uint64_t largest_hashed_seed_bytes = 1024 * 1024;
+bool is_too_large_to_hash(const project::Options& options, const ProjectFile& seed) {
+  constexpr std::uint64_t bytes_per_mib = 1024 * 1024;
+  const std::int64_t limit_mib = options.get("maximum_seed_size_mib").value_or(1).as_int();
+  return limit_mib > 0 &&
+         file_size(seed.absolute_path()) > static_cast<std::uint64_t>(limit_mib) * bytes_per_mib;
+}
 
 void run_python_calls(NodeRender& render, Draft& draft) {
   for (const PythonCall& call : scan_python_model(draft.node.code_span.file)) {
@@ -33,27 +41,12 @@ void run_python_calls(NodeRender& render, Draft& draft) {
   }
 }
 
-Value computed_config_arguments(std::span<const jinja::StaticCall> calls) {
-  Value arguments;
-  for (const jinja::StaticCall& call : calls) {
-    for (const jinja::StaticArgument& argument : call.keywords) {
-      if (call.callee != "config" || !argument.literal.is_undefined()) continue;
-      arguments =
-          overlay(arguments, Value::dict({{replace_all(argument.name, "_hook", "-hook"), argument.source}}));
-    }
-  }
-  return arguments;
-}
-
-/// The tags that stand for a model, where dbt's static parser reads its strings otherwise than Jinja does.
-std::optional<std::string> static_tags(const context::Invocation& invocation, const Node& node) {
-  if (node.type != ResourceType::Model) return std::nullopt;
-  std::optional<std::string> tags = keep_backslashes_if_static(node.raw_code);
-  if (!tags || !invocation.options.flag("static_parser")) return std::nullopt;
-  for (const char* name : {"ref", "source", "config"}) {
-    if (invocation.macros.find(name, node.package_name) != nullptr) return std::nullopt;
-  }
-  return tags;
+/// Whether dbt tries its static parser on the node, before Jinja.
+bool meets_static_parser(const context::Invocation& invocation, const Node& node) {
+  return node.type == ResourceType::Model && invocation.options.flag("static_parser") &&
+         std::ranges::none_of(Words{"ref", "source", "config"}, [&](std::string_view name) {
+           return invocation.macros.find(name, node.package_name) != nullptr;
+         });
 }
 
 void render_code(ParseState& state, Draft& draft) {
@@ -62,18 +55,21 @@ void render_code(ParseState& state, Draft& draft) {
   if (!is_python_model && !jinja::has_jinja(node.raw_code)) return;
   NodeRender render(state.invocation, node);
   if (is_python_model) return run_python_calls(render, draft);
-  if (const std::optional<std::string> tags = static_tags(state.invocation, node)) {
+  // The static parser reads strings otherwise than Jinja does.
+  const std::optional<std::string> tags = keep_backslashes_if_static(node.raw_code);
+  if (tags && meets_static_parser(state.invocation, node)) {
     render.scope().render_text(*tags, node.span);
   } else if (node.code_span) {
-    std::vector<jinja::StaticCall> calls;
-    const bool compares_unrendered =
-        state.invocation.options.flag("state_modified_compare_more_unrendered_values");
-    render.scope().render(jinja::Template(node.code_span, compares_unrendered ? &calls : nullptr));
-    draft.unrendered_calls = computed_config_arguments(calls);
+    render.scope().render(jinja::Template(node.code_span));
   } else {
     render.scope().render_text(node.raw_code, node.span);
   }
   render.take_calls(draft.config_calls, node.span);
+  if (draft.config_calls.truthy() &&
+      state.invocation.options.flag("state_modified_compare_more_unrendered_values") &&
+      !(is_static_model(node.raw_code) && meets_static_parser(state.invocation, node))) {
+    draft.unrendered_calls = written_config_call(node.raw_code, state.release);
+  }
 }
 
 /// Takes a node that has its names and code, and works out the rest.
@@ -99,14 +95,23 @@ void set_code(Node& node, Span code) {
   node.span = first_line(code);
 }
 
+/// Since 1.12, dbt hashes a seed with plain line feeds. State comparison gets the other checksum too.
+void hash_seed(Release release, std::string_view content, Node& node) {
+  set_checksum(node, content);
+  if (!content.contains('\r')) return;
+  std::string other = sha256_hex(replace_all(replace_all(content, "\r\n", "\n"), "\r", "\n"));
+  if (release > Release::Dbt111) node.checksum.swap(other);
+  set_detail(node, "checksum_of_other_release", other);
+}
+
 void read_seed(ParseState& state, const ProjectFile& file, Node& node) {
   node.span = {keep_source(shown_path(state.settings, *file.package, file.original_file_path), "")};
   set_detail(node, "root_path", file.package->root);
-  if (file_size(file.absolute_path()) > largest_hashed_seed_bytes) {
+  if (is_too_large_to_hash(state.invocation.options, file)) {
     node.checksum_name = "path";
     node.checksum = file.original_file_path;
   } else {
-    set_checksum(node, strip(read_file(file.absolute_path())));
+    hash_seed(state.release, strip(read_file(file.absolute_path())), node);
   }
 }
 
@@ -137,7 +142,7 @@ void read_code(ParseState& state, const ProjectFile& file, Node& node) {
   if (file.path.ends_with(".js")) node.language = "javascript";
 }
 
-Node node_for(const ProjectFile& file) {
+Node node_for(const project::Options& options, const ProjectFile& file) {
   switch (file.kind) {
     case FileKind::Seed:
       return make_node(ResourceType::Seed, file, file.name);
@@ -150,7 +155,7 @@ Node node_for(const ProjectFile& file) {
     }
     case FileKind::Analysis: {
       ProjectFile moved = file;
-      moved.path = join_path("analysis", file.path);
+      if (!options.flag("require_corrected_analysis_fqns")) moved.path = join_path("analysis", file.path);
       return make_node(ResourceType::Analysis, moved, file.name);
     }
     default:
@@ -182,7 +187,7 @@ std::vector<Draft> read_code_file(ParseState& state, const ProjectFile& file) {
     state.errors.attempt({}, [&] { drafts = read_snapshots(state, file); });
     return drafts;
   }
-  Draft& draft = drafts.emplace_back(node_for(file));
+  Draft& draft = drafts.emplace_back(node_for(state.invocation.options, file));
   state.errors.attempt(
       {}, [&] { (file.kind == FileKind::Seed ? read_seed : read_code)(state, file, draft.node); });
   parse_draft(state, draft);

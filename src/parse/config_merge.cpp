@@ -76,6 +76,12 @@ void merge_config(ResourceType type, Dict& config, const Value& layer, const Bla
     if (key.as_string() == "pre_hook") key = "pre-hook";
     if (key.as_string() == "post_hook") key = "post-hook";
     const Merge merge = merge_of(type, key.as_string());
+    if (key.as_string() == "latest_version_pointer" && value.is_dict()) {
+      // It merges like `meta`, but has no default, and `true` is short for `{enabled: true}`.
+      const Value earlier = config.contains("latest_version_pointer") ? *config.find(key) : Value();
+      config.set(key, overlay(earlier.is_bool() ? Value::dict({{"enabled", earlier}}) : earlier, value));
+      continue;
+    }
     if (merge == Merge::Replace) {
       config.set(key, value);
       continue;

@@ -89,9 +89,13 @@ Span blame_own(const project::Node& node, const OwnConfig& own, std::string_view
 
 Configs::Configs(const project::Settings& settings)
     : root_(settings.root().name), engine_(settings.profile.engine) {
+  const bool analyses_have_section =
+      settings.root().config.get("flags").get("require_corrected_analysis_fqns").truthy();
   for (const project::Package& package : settings.packages) {
     Trees& trees = trees_[package.name];
-    for (const auto& [type, key] : tree_kinds) {
+    for (const auto& [type, usual_key] : tree_kinds) {
+      const std::string_view key =
+          type == ResourceType::Analysis && analyses_have_section ? "analyses" : usual_key;
       trees.push_back(build(type, *package.document, section_of(package.config, key),
                             section_of(package.document->root(), key), nullptr));
     }
@@ -107,7 +111,7 @@ std::unique_ptr<Configs::Folder> Configs::build(ResourceType type, const YamlDoc
   folder->span = document.span_of(written);
   folder->written = written;
   folder->settings = without_aliases(settings_of(rendered));
-  folder->unrendered_settings = settings_of(written);
+  folder->unrendered_settings = without_aliases(settings_of(written));
   folder->unrendered_config =
       overlay(parent ? parent->unrendered_config : Value(), folder->unrendered_settings).make_immortal();
   try {
@@ -205,9 +209,9 @@ Value Configs::unrendered(const project::Node& node, const OwnConfig& own) const
   Value config = folder_of(node.package_name, type, node.fqn).unrendered_config;
   const Value from_root =
       node.package_name == root_ ? Value() : folder_of(root_, type, node.fqn).unrendered_config;
-  for (const Value& layer : {own.unrendered_patch.value_or(own.patch),
-                             overlay_if_any(own.calls, own.unrendered_calls), from_root}) {
-    config = overlay_if_any(config, layer);
+  for (const Value& layer :
+       {own.unrendered_patch.value_or(own.patch), own.unrendered_calls.value_or(own.calls), from_root}) {
+    config = overlay_if_any(config, without_aliases(layer));
   }
   return config;
 }

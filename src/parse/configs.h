@@ -21,7 +21,7 @@ struct OwnConfig {
   Value calls = {};
   /// Stands in for `patch` in `unrendered_config`, if given.
   Value unrendered_patch = {};
-  /// Laid over `calls` in `unrendered_config`.
+  /// Stands in for `calls` in `unrendered_config`, if given.
   Value unrendered_calls = {};
   /// The entry that `patch` comes from, for errors.
   const Fields* entry = nullptr;

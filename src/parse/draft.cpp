@@ -1,6 +1,7 @@
 #include "parse/draft.h"
 
 #include <algorithm>
+#include <utility>
 
 #include "parse/config_merge.h"
 #include "parse/naming.h"
@@ -77,6 +78,11 @@ void NodeRender::take_calls(Value& config_calls, Span fallback) {
   move_calls(record_.functions, node_.functions, fallback);
   for (const Value& call : record_.config_calls) merge_config_call(config_calls, call);
   record_.config_calls.clear();
+  if (!record_.vars.empty()) {
+    Value read = listify(node_.details.get("vars_read"));
+    read.as_list().items.append_range(std::exchange(record_.vars, {}));
+    set_detail(node_, "vars_read", std::move(read));
+  }
   for (const project::Macro* macro : scope_.called_macros())
     add_missing(node_.depends_on_macros, macro->unique_id);
 }

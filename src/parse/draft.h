@@ -12,7 +12,7 @@ struct Draft {
   project::Node node;
   /// What its `config()` calls said, or undefined.
   Value config_calls = {};
-  /// The text of those arguments that are no literals, for projects that compare unrendered values.
+  /// See written_config_call(). Set only in projects that compare unrendered values.
   Value unrendered_calls = {};
   /// The entry that describes it, once one does.
   Span described_at = {};
@@ -25,7 +25,7 @@ class NodeRender {
 
   context::Scope& scope() { return scope_; }
   /// Adds the calls so far to the node, at `fallback` if they have no place, and merges the arguments of
-  /// `config()` into `config_calls`.
+  /// `config()` into `config_calls`. The names of the vars go to the list `vars_read` of its details.
   void take_calls(Value& config_calls, Span fallback);
 
  private:

@@ -13,6 +13,7 @@
 #include "parse/references.h"
 #include "parse/test_definition.h"
 #include "parse/test_names.h"
+#include "parse/written_config.h"
 #include "warehouse/engine.h"
 
 namespace lauter::parse {
@@ -58,20 +59,31 @@ std::string raw_code_of(const TestDefinition& definition) {
   return code;
 }
 
-/// A project's own `ref` and `source` have no say in what a test depends on.
+/// A project's own `ref` and `source` have no say in what a test depends on, unless a flag gives them one.
 void use_built_in_references(context::Scope& scope) {
+  if (scope.invocation().options.flag("support_custom_ref_kwargs")) return;
   for (const char* name : {"ref", "source"}) scope.set(name, scope.builtin(intern(name)));
 }
 
-/// While parsing, dbt lets a test call by bare name each macro that its own leads to, whatever the package.
-void expose_called_macros(context::Scope& scope, const std::string& test_macro) {
-  std::vector<std::string> ids{test_macro};
+/// The macro and all that it calls, at any depth, without the built-in ones.
+std::vector<const project::Macro*> macros_led_to(const context::MacroTable& macros,
+                                                 const project::Macro& first) {
+  std::vector<const project::Macro*> reached;
+  std::vector<std::string> ids{first.unique_id};
   for (std::size_t next = 0; next < ids.size(); ++next) {
     const std::vector<std::string_view> parts = split(ids[next], '.');
-    const project::Macro* macro = scope.invocation().macros.find_in(parts[1], parts.back());
+    const project::Macro* macro = macros.find_in(parts[1], parts.back());
     if (macro == nullptr || macro->built_in) continue;
-    if (scope.lookup(intern(macro->name)).is_undefined()) scope.set(macro->name, macro->callable);
+    reached.push_back(macro);
     for (const std::string& id : macro->depends_on) add_missing(ids, id);
+  }
+  return reached;
+}
+
+/// While parsing, dbt lets a test call by bare name each macro that its own leads to, whatever the package.
+void expose_called_macros(context::Scope& scope, const project::Macro& test_macro) {
+  for (const project::Macro* macro : macros_led_to(scope.invocation().macros, test_macro)) {
+    if (scope.lookup(intern(macro->name)).is_undefined()) scope.set(macro->name, macro->callable);
   }
 }
 
@@ -88,7 +100,8 @@ class TestBuilder {
     add_missing(node_.tags, listify(definition_.config.get("tags")).items());
     std::ranges::sort(node_.tags);
     find_dependencies();
-    configure(state_, node_, {.calls = calls_, .entry = &definition_.body});
+    configure(state_, node_,
+              {.calls = calls_, .unrendered_calls = unrendered_calls_, .entry = &definition_.body});
     if (subject_.attached != nullptr) {
       node_.generic_test->attached_node = subject_.attached->unique_id;
       node_.group = subject_.attached->group;
@@ -133,7 +146,12 @@ class TestBuilder {
     const bool is_built_in = macro != nullptr && macro->built_in;
     if (is_built_in && (name == "test_unique" || name == "test_not_null"))
       return refer_to_subject(subject_.version);
+    if (definition_.config.truthy() &&
+        state_.invocation.options.flag("state_modified_compare_more_unrendered_values")) {
+      unrendered_calls_ = written_config_call(node_.raw_code, state_.release);
+    }
     if (is_built_in && try_without_rendering(name)) return;
+    is_shadowed_ = macro != nullptr && is_shadowed_by(*macro);
     try {
       render(nullptr);
     } catch (const Error&) {
@@ -144,6 +162,16 @@ class TestBuilder {
       calls_ = definition_.config;
       render(macro);
     }
+  }
+
+  /// dbt finds the macro of `package.test` by its bare name while parsing. If that gives another package's
+  /// macro, the test's own is not called until it runs, and so the `config()` in it has no effect.
+  bool is_shadowed_by(const project::Macro& found) const {
+    const std::optional<std::string>& package = node_.generic_test->package;
+    if (!package || *package == found.package_name) return false;
+    const context::MacroTable& macros = state_.invocation.macros;
+    const project::Macro* own = macros.find_in(*package, found.name);
+    return own != nullptr && !own->built_in && !std::ranges::contains(macros_led_to(macros, found), own);
   }
 
   void refer_to_subject(const Value& version) {
@@ -192,12 +220,15 @@ class TestBuilder {
     calls_ = overlay(calls_, {});
     NodeRender render(state_.invocation, node_);
     use_built_in_references(render.scope());
-    if (exposed != nullptr) expose_called_macros(render.scope(), exposed->unique_id);
+    if (exposed != nullptr) expose_called_macros(render.scope(), *exposed);
     try {
       context::set_test_arguments(render.scope(), node_);
     } catch (const Error&) {
       render.scope().set(arguments_name, render_arguments_without_macros());
     }
+    if (is_shadowed_)
+      render.scope().set(*node_.generic_test->package,
+                         Value::lenient_undefined(intern(*node_.generic_test->package)));
     render.scope().render_text(node_.raw_code, node_.span);
     render.take_calls(calls_, node_.span);
   }
@@ -223,6 +254,8 @@ class TestBuilder {
   TestDefinition definition_;
   Node& node_;
   Value calls_;
+  Value unrendered_calls_;
+  bool is_shadowed_ = false;
 };
 
 void read_tests(ParseState& state, const TestSubject& subject, const Fields& owner,

@@ -1,5 +1,3 @@
-#include <fmt/format.h>
-
 #include <algorithm>
 #include <iterator>
 #include <memory>
@@ -15,8 +13,8 @@
 #include "parse/property_pass.h"
 #include "parse/resolve.h"
 #include "parse/semantic/semantic.h"
-#include "parse/semantic/unread_metrics.h"
 #include "parse/unit_tests.h"
+#include "parse/unsupported_files.h"
 
 namespace lauter::parse {
 namespace {
@@ -117,21 +115,6 @@ Properties completeness_of(const PropertyFiles& properties) {
   return complete ? Properties::Complete : Properties::Incomplete;
 }
 
-/// These flags of dbt 1.12 change what a project means.
-void warn_of_unread_flags(ParseState& state) {
-  const YamlDocument& document = *state.settings.root().document;
-  const Value& flags = document.root().get("flags");
-  for (const char* name :
-       {"maximum_seed_size_mib", "require_corrected_analysis_fqns", "require_sql_header_in_test_configs",
-        "support_custom_ref_kwargs", "use_catalogs_v2"}) {
-    if (!flags.get(name).truthy()) continue;
-    state.warn("LauterUnsupportedProperty",
-               Error("unsupported", fmt::format("lauter does not act on the flag `{}`", name))
-                   .at(document.span_of(flags, name))
-                   .hint("the project runs as it does in dbt 1.11"));
-  }
-}
-
 }  // namespace
 
 void load_manifest(context::Invocation& invocation) {
@@ -139,7 +122,7 @@ void load_manifest(context::Invocation& invocation) {
   const jinja::StepLimit step_limit(20'000'000);
   load_installed_packages(invocation);
   ParseState state(invocation);
-  warn_of_unread_flags(state);
+  refuse_unsupported_files(state);
   Manifest& manifest = invocation.manifest;
   manifest.project_name = state.settings.root().name;
   manifest.adapter_type = state.settings.profile.target.get("type").str();
@@ -155,9 +138,8 @@ void load_manifest(context::Invocation& invocation) {
   collect_nodes(manifest, std::move(drafts), std::move(declared));
   add_unit_tests(state, properties, files);
 
-  const StringSet unread_metrics = leave_out_unread_metrics(state, properties);
   resolve_references(state, completeness_of(properties));
-  link_semantic_nodes(state, unread_metrics);
+  link_semantic_nodes(state);
   manifest.link();
   check_configs(state);
   check_config_spelling(state);

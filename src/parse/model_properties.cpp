@@ -71,24 +71,16 @@ void check_contract(ParseState& state, const Node& model, const Fields& entry) {
                  .hint("make it a table, or set `warn_unsupported: false` on each constraint"));
 }
 
-/// dbt 1.11 passes over these, and later releases act on them.
-void warn_of_unread_properties(ParseState& state, const Node& model, const Fields& entry) {
-  const auto warn = [&](std::string_view key, std::string hint) {
-    state.warn("LauterUnsupportedProperty",
-               Error("unsupported", fmt::format("lauter does not act on a model's `{}`", key))
-                   .at(entry.has(key) ? entry.span(key) : entry.span())
-                   .hint(std::move(hint)));
-  };
-  for (const char* key : {"semantic_model", "derived_semantics"}) {
-    if (entry[key].truthy()) warn(key, "declare it under `semantic_models:`");
-  }
-  if (entry["metrics"].truthy()) warn("metrics", "declare them under a top-level `metrics:`");
+/// The latest version of a model may get a view under the model's plain name.
+void note_version_pointer(ParseState& state, Node& model) {
+  if (model.version.is_missing() || model.version.str() != model.latest_version.str()) return;
   const Value& pointer = model.config.get("latest_version_pointer");
-  const bool by_default = state.invocation.options.flag("latest_version_pointer_enabled_by_default") &&
-                          !model.version.is_missing() && model.version.str() == model.latest_version.str();
-  if ((pointer.is_dict() ? pointer.get("enabled") : pointer).value_or(by_default).truthy()) {
-    warn("latest_version_pointer", "give the latest version an `alias` instead");
-  }
+  const Value& enabled = pointer.is_dict() ? pointer.get("enabled") : pointer;
+  if (!enabled.value_or(state.invocation.options.flag("latest_version_pointer_enabled_by_default")).truthy())
+    return;
+  set_detail(model, "version_pointer",
+             Value::dict({{"alias", pointer.get("alias").value_or(Value::none())},
+                          {"is_asked_for", enabled.truthy() || state.release < Release::Dbt2}}));
 }
 
 /// A time without a zone is this machine's.
@@ -158,7 +150,7 @@ void read_model_properties(ParseState& state, Node& model, const Fields& entry, 
       read_reference(target.as_string(), entry.document().span_of(constraint, "to"), model);
     }
   }
-  warn_of_unread_properties(state, model, entry);
+  note_version_pointer(state, model);
   check_primary_keys(model, entry);
   check_contract(state, model, entry);
 }

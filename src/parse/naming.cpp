@@ -70,6 +70,11 @@ std::optional<std::string> database_of(context::Invocation& invocation, const No
 
 std::string schema_of(context::Invocation& invocation, const Node& node, const Value& custom) {
   if (const auto name = call_override(invocation, "generate_schema_name", node, custom)) {
+    if (name->is_none() && invocation.options.flag("require_valid_schema_from_generate_schema_name")) {
+      throw Error("invalid-config", fmt::format("`generate_schema_name` gives no schema for '{}'", node.name))
+          .at(node.span)
+          .hint("make each branch of that macro give a name");
+    }
     return std::string(name->string_or(""));
   }
   const std::string base = invocation.settings.profile.target.get("schema").str();

@@ -9,7 +9,10 @@
 namespace lauter::parse {
 
 ParseState::ParseState(context::Invocation& invocation)
-    : invocation(invocation), settings(invocation.settings), configs(invocation.settings) {}
+    : invocation(invocation),
+      settings(invocation.settings),
+      release(required_release(settings.root())),
+      configs(invocation.settings) {}
 
 void ParseState::warn(std::string_view event, const Error& warning) {
   const std::scoped_lock lock(mutex_);

@@ -6,6 +6,7 @@
 
 #include "context/invocation.h"
 #include "parse/configs.h"
+#include "parse/dbt_releases.h"
 
 namespace lauter::parse {
 
@@ -17,6 +18,8 @@ class ParseState {
 
   context::Invocation& invocation;
   const project::Settings& settings;
+  /// The release of dbt that the root project requires.
+  const Release release;
   const Configs configs;
   ErrorList errors;
 

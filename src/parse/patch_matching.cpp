@@ -26,16 +26,9 @@ std::optional<ResourceType> type_of_section(std::string_view section) {
 }
 
 /// The file of an overload is no function of its own, so its node is disabled.
-void leave_out_overload(ParseState& state, const Fields& overload, std::string_view function,
-                        std::span<Draft* const> bodies) {
+void leave_out_overload(std::span<Draft* const> bodies) {
   for (Draft* body : bodies)
     body->node.config = overlay(body->node.config, Value::dict({{"enabled", false}}));
-  state.warn("LauterUnsupportedProperty",
-             Error("unsupported", fmt::format("lauter does not build `overloads`: '{}' gets only its main "
-                                              "signature",
-                                              function))
-                 .at(overload.span("defined_in"))
-                 .hint("make this overload a function with a name of its own"));
 }
 
 }  // namespace
@@ -87,7 +80,7 @@ std::vector<Patch> PatchMatcher::match(const PropertyFile& file, const PropertyE
   if (type != ResourceType::Function) return patches;
   for (const Fields& overload : entry.fields.entries("overloads", "overload")) {
     const std::string body = overload.required_text("defined_in");
-    leave_out_overload(state_, overload, name, find(type, body, file.file.package->name));
+    leave_out_overload(find(type, body, file.file.package->name));
   }
   return patches;
 }

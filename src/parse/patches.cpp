@@ -7,6 +7,7 @@
 #include "parse/generic_tests.h"
 #include "parse/model_properties.h"
 #include "parse/model_versions.h"
+#include "parse/semantic/semantic.h"
 
 namespace lauter::parse {
 namespace {
@@ -56,6 +57,7 @@ void read_signature(Node& function, const Fields& entry) {
     }
     after_default = argument.has("default_value");
   }
+  if (entry["overloads"].truthy()) set_detail(function, "has_overloads", true);
   set_detail(function, "returns", entry["returns"]);
   set_detail(function, "arguments", entry["arguments"].value_or(Value::list()));
 }
@@ -112,6 +114,8 @@ void apply_patch(ParseState& state, const Patch& patch, std::vector<Node>& out) 
     state.errors.attempt(entry.span(), [&] { patch_node(state, patch, *draft, columns); });
   }
   if (is_one_of(section, {"models", "seeds", "snapshots"})) read_patch_tests(state, patch, columns, out);
+  if (section == "models" && !patch.targets.empty())
+    read_model_semantics(state, patch.file->file, entry, columns, patch.targets.front()->node, out);
 }
 
 }  // namespace lauter::parse

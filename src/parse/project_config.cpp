@@ -8,6 +8,7 @@
 #include "base/version.h"
 #include "graph/selectors_file.h"
 #include "parse/config_merge.h"
+#include "parse/dbt_releases.h"
 #include "parse/fields.h"
 #include "parse/yaml_render.h"
 
@@ -101,50 +102,16 @@ void check_name(const Fields& project) {
 }
 
 void check_keys(const Fields& project) {
-  project.allow_only({"name",
-                      "version",
-                      "config-version",
-                      "profile",
-                      "project-root",
-                      "source-paths",
-                      "model-paths",
-                      "macro-paths",
-                      "data-paths",
-                      "seed-paths",
-                      "test-paths",
-                      "analysis-paths",
-                      "docs-paths",
-                      "asset-paths",
-                      "function-paths",
-                      "snapshot-paths",
-                      "target-path",
-                      "clean-targets",
-                      "log-path",
-                      "packages-install-path",
-                      "quoting",
-                      "on-run-start",
-                      "on-run-end",
-                      "require-dbt-version",
-                      "dispatch",
-                      "models",
-                      "seeds",
-                      "snapshots",
-                      "analyses",
-                      "sources",
-                      "tests",
-                      "data_tests",
-                      "unit_tests",
-                      "metrics",
-                      "semantic-models",
-                      "saved-queries",
-                      "exposures",
-                      "functions",
-                      "vars",
-                      "packages",
-                      "query-comment",
-                      "restrict-access",
-                      "dbt-cloud",
-                      "flags"});
+  project.allow_only({"name", "version", "config-version", "profile", "project-root", "source-paths",
+                      "model-paths", "macro-paths", "data-paths", "seed-paths", "test-paths",
+                      "analysis-paths", "docs-paths", "asset-paths", "function-paths", "snapshot-paths",
+                      "target-path", "clean-targets", "log-path", "packages-install-path", "quoting",
+                      "on-run-start", "on-run-end", "require-dbt-version", "dispatch", "models", "seeds",
+                      "snapshots", "analyses", "sources", "tests", "data_tests", "unit_tests", "metrics",
+                      "semantic-models", "saved-queries", "exposures", "functions", "vars", "packages",
+                      "query-comment", "restrict-access", "dbt-cloud", "flags",
+                      // From dbt 1.12 and 2.
+                      "osi-paths", "check-paths", "skill-paths", "checks", "info_schema", "sync"});
   for (const auto& [key, value] : project.value().entries()) {
     if (configures_nodes(key.as_string())) project.dict(key.as_string());
   }
@@ -166,26 +133,6 @@ void check_keys(const Fields& project) {
   }
 }
 
-/// A project may also ask for the next release, whose additions lauter accepts.
-void check_dbt_version(const Fields& project) {
-  constexpr std::string_view key = "require-dbt-version";
-  constexpr std::string_view next_release = "1.12.3";
-  const std::string wanted = join(project.texts(key), ",");
-  const auto satisfies = [&](std::string_view version) {
-    return std::ranges::all_of(split(wanted, ','), [&](std::string_view bound) {
-      return VersionBound(trim(bound)).admits(*Version::parse(version));
-    });
-  };
-  try {
-    if (wanted.empty() || satisfies(project::dbt_version) || satisfies(next_release)) return;
-    throw Error("dbt-version", fmt::format("'{}' asks for dbt {}, and lauter behaves as dbt {}",
-                                           project["name"].str(), wanted, project::dbt_version))
-        .hint("use another version of that project, or pass --no-version-check");
-  } catch (Error& error) {
-    throw error.at(project.span(key));
-  }
-}
-
 void fill_in_lists(const Fields& project) {
   struct SearchPath {
     std::string_view key;
@@ -203,7 +150,8 @@ void fill_in_lists(const Fields& project) {
     const std::string_view given = project.has(key) ? key : older_key;
     config.set(key, project.has(given) ? Value::list_of(project.texts(given)) : Value::list({fallback}));
   }
-  for (const char* key : {"docs-paths", "asset-paths", "clean-targets", "on-run-start", "on-run-end"}) {
+  for (const char* key : {"docs-paths", "asset-paths", "osi-paths", "check-paths", "clean-targets",
+                          "on-run-start", "on-run-end"}) {
     if (project.has(key) && !project[key].is_list()) config.set(key, Value::list_of(project.texts(key)));
     project.texts(key);
   }

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <array>
 
+#include "jinja/mentions.h"
 #include "parse/yaml_render.h"
 
 namespace lauter::parse {
@@ -38,7 +39,10 @@ bool renders_metric_field(KeyPath path) {
 }
 
 bool renders_model_field(KeyPath path) {
-  return !is_one_of(path[0], {"metrics", "derived_semantics"}) && renders_node_field(path);
+  if (path[0] == "metrics") return path.size() > 2 && renders_metric_field(path.subspan(2));
+  const bool is_in_element = path[0] == "derived_semantics" || (path[0] == "columns" && path.size() > 2 &&
+                                                                is_one_of(path[2], {"dimension", "entity"}));
+  return !(is_in_element && path.size() == 4 && path[3] == "description") && renders_node_field(path);
 }
 
 bool renders_saved_query_field(KeyPath path) {
@@ -99,6 +103,25 @@ void warn_of_nameless_test(ParseState& state, const Fields& entry) {
                  .hint("name a singular test, or move the entry under `anchors:`"));
 }
 
+/// Of the blocks that a description `read`, dbt lists those whose `doc()` call has a tag to itself.
+std::vector<std::string> listed_doc_blocks(ParseState& state, std::string_view package,
+                                           std::string_view written, std::vector<std::string> read) {
+  if (read.empty()) return read;
+  // Nearly every description is one plain call, which needs no second parse.
+  if (is_one_of(trim(written), {fmt::format("{{{{ doc('{}') }}}}", split(read[0], '.').back()),
+                                fmt::format("{{{{ doc(\"{}\") }}}}", split(read[0], '.').back())})) {
+    return read;
+  }
+  std::vector<std::string> listed;
+  for (const std::vector<Value>& names : jinja::find_printed_calls(written, "doc")) {
+    if (names.empty()) continue;
+    const project::DocBlock* block =
+        state.invocation.find_doc(names.back().str(), names.size() > 1 ? names.front().str() : "", package);
+    if (block != nullptr) listed.push_back(block->unique_id);
+  }
+  return listed;
+}
+
 }  // namespace
 
 PropertyFile::PropertyFile(ParseState& state, const ProjectFile& file)
@@ -149,8 +172,11 @@ Description read_description(ParseState& state, std::string_view package, const 
   context::Scope scope(state.invocation,
                        {.surface = context::Surface::Description, .package = package, .record = &record});
   const Span span = fields.span("description");
-  state.errors.attempt(
-      span, [&] { description = {scope.render_text(description.text, span), std::move(record.docs)}; });
+  state.errors.attempt(span, [&] {
+    std::string text = scope.render_text(description.text, span);
+    description = {std::move(text),
+                   listed_doc_blocks(state, package, description.text, std::move(record.docs))};
+  });
   return description;
 }
 

@@ -1,6 +1,7 @@
 #include <fmt/format.h>
 
 #include "base/files.h"
+#include "parse/dbt_releases.h"
 #include "parse/fields.h"
 #include "parse/parse.h"
 #include "parse/parse_state.h"
@@ -38,6 +39,7 @@ bool is_project_flag(std::string_view name) {
                           "log_format_file",
                           "log_level",
                           "log_level_file",
+                          "maximum_seed_size_mib",
                           "partial_parse",
                           "populate_cache",
                           "printer_width",
@@ -45,6 +47,8 @@ bool is_project_flag(std::string_view name) {
                           "skip_nodes_if_on_run_start_fails",
                           "source_freshness_run_project_hooks",
                           "static_parser",
+                          "support_custom_ref_kwargs",
+                          "use_catalogs_v2",
                           "use_colors",
                           "use_colors_file",
                           "use_experimental_parser",
@@ -61,6 +65,8 @@ void apply_flags(project::Options& options, const Fields& flags) {
     const std::string_view name = key.string_or("");
     if (!is_project_flag(name) || value.is_missing()) continue;
     if (options.get(name).is_bool()) flags.flag(name);
+    if (name == "maximum_seed_size_mib" && !value.is_int())
+      throw flags.invalid(name, "`maximum_seed_size_mib` must be a whole number");
     defaults.as_dict().set(key, value);
   }
   options.set_defaults(defaults);
@@ -85,7 +91,9 @@ void read_paths(project::Settings& settings, const project::Options& options) {
   const Value& config = settings.root().config;
   settings.target_path =
       options.get("target_path").value_or(config.get("target-path").value_or("target")).str();
-  settings.packages_install_path = config.get("packages-install-path").value_or("dbt_packages").str();
+  settings.packages_install_path = options.get("packages_install_path")
+                                       .value_or(config.get("packages-install-path").value_or("dbt_packages"))
+                                       .str();
 }
 
 std::vector<project::DispatchOrder> read_dispatch(const Fields& project) {
@@ -125,6 +133,10 @@ void load_root_project(context::Invocation& invocation) {
   load_flags(invocation, root);
   invocation.settings.packages.clear();
   project::Package package = read_package(invocation, root);
+  if (const Value defaults = changed_flag_defaults(required_release(package)); defaults.truthy()) {
+    invocation.options.set_defaults(defaults);
+    load_flags(invocation, root);  // What the project sets still wins.
+  }
   invocation.settings.packages.push_back(std::move(package));
   read_paths(invocation.settings, invocation.options);
 }

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <array>
 
+#include "context/adapter/relation_value.h"
 #include "parse/columns.h"
 #include "parse/config_merge.h"
 #include "parse/draft.h"
@@ -129,7 +130,11 @@ void describe(ParseState& state, const SourceTable& given, std::span<const Field
        {"unrendered_schema", given.entry->unrendered.get("schema")}});
   for (const char* key : {"freshness", "loaded_at_field", "loaded_at_query"})
     set_detail(node, key, node.config.get(key));
-  node.relation_name = context::relation_of(node, state.settings).str();
+  // In dbt the project's `quoting` reaches this field, though not what `source()` gives.
+  warehouse::Relation relation = context::relation_of(node, state.settings);
+  relation.quoting = context::updated_policy(
+      context::updated_policy(relation.quoting, state.settings.quoting), node.details.get("quoting"));
+  node.relation_name = relation.str();
 }
 
 }  // namespace

@@ -81,6 +81,8 @@ class StaticTagCopier {
 
 }  // namespace
 
+bool is_static_model(std::string_view code) { return StaticTagCopier(code).copy_tags().has_value(); }
+
 std::optional<std::string> keep_backslashes_if_static(std::string_view code) {
   if (!code.contains('\\')) return std::nullopt;
   std::optional<std::string> tags = StaticTagCopier(code).copy_tags();

@@ -13,6 +13,7 @@
 #include "run/preview.h"
 #include "run/unit_test.h"
 #include "run/unloaded_sources.h"
+#include "run/version_pointer.h"
 #include "run/worker_pool.h"
 
 namespace lauter::run {
@@ -127,6 +128,22 @@ class Execution {
   std::vector<Result> results_;
 };
 
+/// With these settings of dbt 1.12 passed over, the node would be another relation than dbt builds.
+void refuse_unsupported_settings(const Task& task) {
+  const Node& node = task.node;
+  if (node.details.get("has_overloads").truthy()) {
+    throw Error("unsupported", fmt::format("lauter does not build the `overloads` of '{}'", node.name))
+        .hint("make each overload a function with a name of its own");
+  }
+  if (node.is_refable() && node.config.get("catalog_name").truthy() &&
+      task.run.options().flag("use_catalogs_v2")) {
+    throw Error(
+        "unsupported",
+        fmt::format("lauter does not read catalogs.yml, so '{}' cannot have a `catalog_name`", node.name))
+        .hint("name the catalog's database with `database` instead");
+  }
+}
+
 void show_seed(Task& task) {
   constexpr std::size_t shown_rows = 10;
   std::string rows = context::format_table(*preview_seed(task, shown_rows), {.max_columns = std::nullopt});
@@ -156,6 +173,7 @@ Result skipped_result(const Node& node, std::optional<std::string> reason) {
 }
 
 void build_node(Task& task) {
+  refuse_unsupported_settings(task);
   Audit* audit = task.run.audit();
   const bool may_close_warehouse = task.node.type == ResourceType::Model && task.node.language == "python";
   if (audit && may_close_warehouse) audit->release_connections();
@@ -167,7 +185,9 @@ void build_node(Task& task) {
         compile_node(task);
         return;
       }
-      return runs_in_batches(task) ? build_in_batches(task) : build_from_code(task);
+      runs_in_batches(task) ? build_in_batches(task) : build_from_code(task);
+      if (task.result.status == Status::Success) build_version_pointer(task);
+      return;
     case ResourceType::Snapshot:
     case ResourceType::Function:
       return build_from_code(task);

@@ -27,6 +27,17 @@ const Node* find_called(const project::Manifest& manifest, const jinja::StaticCa
   return manifest.find_ref(ref, package);
 }
 
+/// The same for a call whose keywords only the project's own `ref` or `source` understands.
+const Node* find_through_macros(const Task& task, const Node& model, const jinja::Template& call) {
+  const project::Manifest& manifest = task.run.invocation().manifest;
+  context::ParseRecord record;
+  context::Scope(task.run.invocation(), {.node = &model, .record = &record}).render(call);
+  if (!record.refs.empty()) return manifest.find_ref(record.refs.front(), model.package_name);
+  if (record.sources.empty()) return nullptr;
+  const std::vector<std::string>& names = record.sources.front().arguments;
+  return manifest.find_source(names[0], names[1], model.package_name);
+}
+
 std::string call_that_reads(const Node& node) {
   return node.type == ResourceType::Source ? fmt::format("source('{}', '{}')", node.source_name, node.name)
                                            : fmt::format("ref('{}')", node.name);
@@ -41,6 +52,9 @@ const Node& find_input(const Task& task, const Node& model, std::string_view inp
   const Node* node = calls.empty()
                          ? nullptr
                          : find_called(task.run.invocation().manifest, calls.front(), model.package_name);
+  if (task.run.options().flag("support_custom_ref_kwargs") && !calls.empty() &&
+      !calls.front().keywords.empty())
+    node = find_through_macros(task, model, parsed);
   if (node) return *node;
   throw Error("unknown-input", fmt::format("the input {} names nothing in this project", input))
       .hint("an input is ref('name'), source('source', 'table') or this");

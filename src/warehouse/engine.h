@@ -104,7 +104,7 @@ class Engine {
 /// Every engine in this build. The build generates the definition.
 std::span<const Engine* const> engines();
 
-/// The engine for a profile's `type`. Throws an "unsupported" Error that names the ones there are.
+/// The engine for a profile's `type`. For a type that has none, it is one that cannot connect.
 const Engine& find_engine(std::string_view name);
 
 }  // namespace lauter::warehouse

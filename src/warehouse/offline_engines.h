@@ -1,13 +1,14 @@
 #pragma once
 
-#include <span>
+#include <string_view>
 
 #include "warehouse/engine.h"
 
 namespace lauter::warehouse {
 
-/// The warehouses whose projects lauter can read, but to which it cannot connect.
-std::span<const Engine* const> offline_engines();
+/// For a type of profile that lauter cannot connect to: an engine that is enough to read the project. It
+/// lives for ever. Thread-safe.
+const Engine& offline_engine(std::string_view type);
 
 /// Throws an "unsupported" Error that names the engine, unless it can connect.
 void require_connection(const Engine& engine);

@@ -110,6 +110,17 @@ def test_the_file_is_closed_whole(project):
         ({"filesystems": [{"fs": "memory"}]}, "`filesystems`"),
         ({"remote": {"host": "127.0.0.1"}}, "`remote`"),
         ({"path": "md:shop"}, "MotherDuck"),
+        ({"attach": [{"path": "md:shop"}]}, "MotherDuck"),
+    ],
+)
+def test_what_lauter_cannot_connect_with_is_refused_only_on_connecting(project, fields, message):
+    project.profile(**fields).write({"models/m.sql": "select 1"}).run("parse")
+    assert message in project.run("run", code=2).output
+
+
+@pytest.mark.parametrize(
+    ("fields", "message"),
+    [
         ({"database": "other"}, "holds the database 'test'"),
         ({"attach": [{"alias": "a"}]}, "`attach[0].path` is missing"),
         ({"attach": "a.duckdb"}, "`attach` must be a list"),

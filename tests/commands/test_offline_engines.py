@@ -95,7 +95,56 @@ def test_an_engines_own_words_for_database_and_schema_hold_in_configs_and_source
     )
     project.run("parse")
     model = project.manifest()["nodes"]["model.test.a"]
+    assert model["unrendered_config"] == {"database": "other", "schema": "marts", "tags": ["dev"]}
     assert (model["relation_name"], model["tags"]) == ("other.`dev_marts`.`a`", ["dev"])
-    assert (
-        project.manifest()["sources"]["source.test.raw.sales"]["relation_name"] == "`landing`.tills.`sales`"
+    assert project.manifest()["sources"]["source.test.raw.sales"]["relation_name"] == "landing.tills.`sales`"
+
+
+ANY_OUTPUTS = {
+    '"lake"."dev"."orders"': {
+        "type": "athena",
+        "catalog": "lake",
+        "schema": "dev",
+        "aws_secret_access_key": SECRET,
+    },
+    "`dev`.`orders`": {"type": "clickhouse", "schema": "dev", "password": SECRET},
+    "dev.orders": {"type": "spark", "schema": "dev", "token": SECRET},
+    '"db"."dev"."orders"': {"type": "unheard_of", "dbname": "db", "schema": "dev", "dsn": SECRET},
+    '"cloud"."main"."orders"': {"type": "duckdb", "path": f"md:cloud?motherduck_token={SECRET}"},
+}
+
+
+@pytest.mark.parametrize("relation", ANY_OUTPUTS)
+def test_a_profile_of_any_type_serves_to_read_the_project(project, relation):
+    project.write(
+        {
+            "profiles.yml": {"test": {"target": "dev", "outputs": {"dev": ANY_OUTPUTS[relation]}}},
+            "seeds/sales.csv": "id,cents\n1,5\n",
+            "models/orders.sql": "{{ config(meta={'target': target}) }} select * from {{ ref('sales') }}",
+            "models/totals.sql": "select sum({{ adapter.quote('cents') }}) as total from {{ ref('orders') }}",
+        }
     )
+    project.run("deps")
+    project.run("parse")
+    assert project.manifest()["nodes"]["model.test.orders"]["relation_name"] == relation
+    assert SECRET not in project.read("target/manifest.json")
+    assert project.run("--quiet ls --select orders+").lines == ["test.orders", "test.totals"]
+    traced = project.run("lineage totals.total").stdout
+    assert "sales.cents" in traced
+    assert "unresolved" not in traced
+    assert "connect to" in project.run("build", code=2).output
+
+
+def test_a_mistyped_type_is_pointed_out(project):
+    project.profile(type="postgress").write({"models/m.sql": "select 1"})
+    assert "did you mean 'postgres'?" in project.run("run", code=2).output
+
+
+def test_an_unknown_adapters_own_methods_do_not_stop_parsing(project):
+    project.profile(type="unheard_of").write(
+        {
+            "macros/m.sql": "{% macro cluster() %}{{ adapter.get_cluster_name() }}{% endmacro %}",
+            "models/m.sql": "select '{{ cluster() }}'",
+        }
+    )
+    assert project.run("--quiet ls").lines == ["test.m"]

@@ -3,6 +3,7 @@
 import hashlib
 import json
 
+import jinja2
 import pytest
 
 from harness.manifest_cases import CASES, read_files, summarize
@@ -86,7 +87,69 @@ def test_unrendered_values_do_not_change_with_the_target(project):
     )
     project.run("parse")
     unrendered = project.manifest()["nodes"]["model.test.a"]["unrendered_config"]
-    assert unrendered == {"from_yaml": "{{ target.name }}", "fixed": 1, "computed": "target.name"}
+    assert unrendered == {
+        "from_yaml": "{{ target.name }}",
+        "fixed": "Keyword(key='fixed', value=Const(value=1))",
+        "computed": "Keyword(key='computed', value=Getattr(node=Name(name='target', ctx='load'), "
+        "attr='name', ctx='load'))",
+    }
+
+
+@pytest.mark.parametrize(
+    "expression",
+    [
+        "[1, -2.5, none, (1,), true, {'k': 'a' 'b'}]",
+        "target.name[1:] ~ target['name'] | replace('a', 'b') | upper",
+        "1 + 2 * 3 if 1 < 2 <= 3 or 1 not in [1] and not false and 2 is not none else +1",
+        "dict(a=1, **{'b': 2})",
+    ],
+)
+def test_a_written_config_is_jinjas_own_syntax_tree(project, expression):
+    code = f"{{{{ config(own={expression}) }}}}"
+    project.configure(flags={"state_modified_compare_more_unrendered_values": True})
+    project.write({"models/a.sql": code}).run("parse")
+    keyword = jinja2.Environment().parse(code).find(jinja2.nodes.Keyword)
+    assert project.manifest()["nodes"]["model.test.a"]["unrendered_config"] == {"own": str(keyword)}
+
+
+def test_the_projects_quoting_reaches_a_sources_relation_name_but_not_its_sql(project):
+    source = {"name": "raw", "quoting": {"schema": True}, "tables": [{"name": "sales"}]}
+    project.configure(quoting={"schema": False, "identifier": False})
+    project.write({"models/p.yml": {"sources": [source]}})
+    assert '"test"."raw"."sales"' in project.run("compile", "--inline", "{{ source('raw', 'sales') }}").output
+    assert project.manifest()["sources"]["source.test.raw.sales"]["relation_name"] == '"test"."raw".sales'
+
+
+def test_doc_blocks_lists_only_calls_that_have_a_tag_to_themselves(project):
+    project.write(
+        {
+            "models/a.sql": "select 1",
+            "models/d.md": "{% docs one %}One{% enddocs %}{% docs two %}Two{% enddocs %}",
+            "models/p.yml": {
+                "models": [{"name": "a", "description": "{{ doc('one') | upper }} {{doc('test', 'two')}}"}]
+            },
+        }
+    ).run("parse")
+    model = project.manifest()["nodes"]["model.test.a"]
+    assert (model["description"], model["doc_blocks"]) == ("ONE Two", ["doc.test.two"])
+
+
+@pytest.mark.parametrize(("own_name", "fail_calc"), [("other", "sum(n)"), ("even", "count(*)")])
+def test_a_packages_test_that_is_shadowed_sets_no_config(project, own_name, fail_calc):
+    project.write(
+        {
+            "dbt_packages/tools/dbt_project.yml": {"name": "tools"},
+            "dbt_packages/tools/macros/even.sql": "{% test even(model) %}{{ config(fail_calc='sum(n)') }}{% endtest %}",
+            "macros/own.sql": f"{{% test {own_name}(model) %}}select 1{{% endtest %}}",
+            "models/a.sql": "select 1",
+            "models/p.yml": {
+                "models": [{"name": "a", "data_tests": [{"tools.even": {"config": {"limit": 3}}}]}]
+            },
+        }
+    ).run("parse")
+    (test,) = (node for node in project.manifest()["nodes"].values() if node["resource_type"] == "test")
+    assert (test["config"]["fail_calc"], test["config"]["limit"]) == (fail_calc, 3)
+    assert test["depends_on"]["nodes"] == ["model.test.a"]
 
 
 def test_an_inline_query_may_read_a_private_model_and_reports_its_own_faults(project):

@@ -77,7 +77,18 @@ def test_flags_of_the_project_cannot_choose_what_runs(project):
 
 
 @pytest.mark.parametrize(
-    ("bounds", "code"), [(">=1.0.0,<2.0.0", 0), ([">=1.12.0"], 0), ("<1.5.0", 2), ("soon", 2)]
+    ("bounds", "code"),
+    [
+        (">=1.0.0,<2.0.0", 0),
+        ([">=1.12.0"], 0),
+        ("=1.11.2", 0),
+        (">1.12.6,<1.13.0", 0),
+        (">=2.3.0", 0),
+        ("2.0.0-beta.2", 0),
+        ("<1.5.0", 2),
+        (">=3.0.0", 2),
+        ("soon", 2),
+    ],
 )
 def test_require_dbt_version(project, bounds, code):
     project.configure({"require-dbt-version": bounds})

@@ -1,6 +1,9 @@
 {# A data test: `main` is one row of `failures`, `should_warn` and `should_error`. #}
 {% materialization test, default %}
   {% set failing_rows = get_limit_subquery_sql(sql, config.get('limit')) %}
+  {% if flags.REQUIRE_SQL_HEADER_IN_TEST_CONFIGS and config.get('sql_header') %}
+    {% call statement('header', auto_begin=false) %}{{ config.get('sql_header') }}{% endcall %}
+  {% endif %}
   {% set stored = [lauter_store_failures(failing_rows)] if should_store_failures() else [] %}
   {% call statement('main', fetch_result=true, auto_begin=false) -%}
     {{ get_test_sql('select * from ' ~ stored[0] if stored else failing_rows,

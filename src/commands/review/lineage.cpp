@@ -98,7 +98,7 @@ Outcome lineage(context::Invocation& invocation, project::Progress& progress) {
         .hint("name a MODEL or MODEL.COLUMN, or pass --select");
   }
   options.set("which", "build");  // Templates render as they would in a build.
-  Job job(invocation, progress);
+  Job job(invocation, progress, nullptr, Job::Warehouse::Optional);
   const project::Manifest& manifest = invocation.manifest;
 
   // Beside an operand, the selection says which nodes to show. Alone, it says where to start.

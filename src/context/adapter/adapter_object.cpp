@@ -122,6 +122,10 @@ class Adapter final : public Object {
       return make_function(method.name,
                            [&method](const Args& args) { return call_engine_method(method, args); });
     }
+    // lauter does not know the methods of an adapter that it cannot connect with. Most give nothing while
+    // parsing.
+    if (scope.is_parsing() && !engine_of(scope).can_connect())
+      return make_function("method", [](const Args&) { return Value::none(); });
     return {};
   }
 

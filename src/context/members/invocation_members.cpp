@@ -27,6 +27,7 @@ Value flags(Scope& scope) {
                                       "printer_width",
                                       "profiles_dir",
                                       "quiet",
+                                      "require_sql_header_in_test_configs",
                                       "send_anonymous_usage_stats",
                                       "static_parser",
                                       "store_failures",

@@ -140,6 +140,31 @@ Value function(const Args& args) {
   return relation_value(std::move(relation));
 }
 
+/// The `type` of what `metric()` gives. In dbt it is a member of an enum, and so equals no string.
+class MetricType final : public Object {
+ public:
+  explicit MetricType(std::string word) : word_(std::move(word)) {}
+
+  std::string_view type_name() const override { return "MetricType"; }
+  Value attr(std::string_view name) override {
+    if (name == "name") return to_upper(word_);
+    return name == "value" ? Value(word_) : Value();
+  }
+  void append_str(std::string& out) const override { out += "MetricType." + to_upper(word_); }
+  void append_repr(std::string& out) const override {
+    out += fmt::format("<MetricType.{}: '{}'>", to_upper(word_), word_);
+  }
+  Value to_plain() const override { return word_; }
+  bool equals(const Value& other) const override {
+    const auto* type = other.object_if<MetricType>();
+    return type != nullptr && type->word_ == word_;
+  }
+  std::uint32_t hash() const override { return hash_text(word_); }
+
+ private:
+  std::string word_;
+};
+
 Value metric(const Args& args) {
   project::NamedCall call = read_packaged_call("metric", args);
   Scope& scope = Scope::current();
@@ -151,6 +176,7 @@ Value metric(const Args& args) {
   } else {
     fields =
         project::node_value(find_named(scope, ResourceType::Metric, call), nullptr, project::Audience::Graph);
+    fields.as_dict().set("type", make_ref<MetricType>(fields.get("type").str()));
   }
   fields.as_dict().set("metric_name", name);
   return make_ref<FieldsObject>("MetricReference", std::move(fields), name);

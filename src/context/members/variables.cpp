@@ -25,6 +25,10 @@ const Value& visible_vars(Scope& scope) {
 
 /// Undefined if there is no such var.
 Value find_var(Scope& scope, std::string_view name) {
+  if (ParseRecord* record = scope.spec().record;
+      record != nullptr && !std::ranges::contains(record->vars, name, &Value::as_string)) {
+    record->vars.emplace_back(name);
+  }
   if (const Value& overridden = scope.spec().overrides.get("vars").get(name); !overridden.is_undefined()) {
     return overridden.deep_copy();
   }

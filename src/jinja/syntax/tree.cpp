@@ -32,18 +32,6 @@ Value signed_literal(const Node& node) {
   return node.kind == NodeKind::Negate ? negate(number) : number;
 }
 
-/// False unless `node` is a name followed by any number of attributes.
-bool append_dotted_name(std::string& out, const Node& node) {
-  if (node.kind == NodeKind::Attribute) {
-    if (!append_dotted_name(out, node[0])) return false;
-    out += '.';
-  } else if (node.kind != NodeKind::Name) {
-    return false;
-  }
-  out += node.name();
-  return true;
-}
-
 void add_call(const Node& node, const TemplateText& source, std::vector<StaticCall>& calls) {
   StaticCall call{.callee = {}, .span = source.span(node.range), .positional = {}, .keywords = {}};
   if (!append_dotted_name(call.callee, node[0])) return;
@@ -58,6 +46,17 @@ void add_call(const Node& node, const TemplateText& source, std::vector<StaticCa
 }
 
 }  // namespace
+
+bool append_dotted_name(std::string& out, const Node& node) {
+  if (node.kind == NodeKind::Attribute) {
+    if (!append_dotted_name(out, node[0])) return false;
+    out += '.';
+  } else if (node.kind != NodeKind::Name) {
+    return false;
+  }
+  out += node.name();
+  return true;
+}
 
 Value literal_value(const Node& expression) {
   switch (expression.kind) {

@@ -94,6 +94,9 @@ inline std::size_t arena_size_for(const TemplateText& source) {
   return std::clamp<std::size_t>(source.text().size() * 8, 1 << 10, 1 << 16);
 }
 
+/// Appends "a.b.c". False unless `node` is a name followed by any number of attributes.
+bool append_dotted_name(std::string& out, const Node& node);
+
 /// The value of an expression that is made of literals only; undefined for any other.
 Value literal_value(const Node& expression);
 

@@ -2,8 +2,6 @@
 
 #include <fmt/format.h>
 
-#include "parse/semantic/unread_metrics.h"
-
 namespace lauter::parse {
 
 void read_semantic_entry(ParseState& state, const PropertyFile& file, const PropertyEntry& entry,
@@ -11,7 +9,7 @@ void read_semantic_entry(ParseState& state, const PropertyFile& file, const Prop
   if (entry.section == "semantic_models") {
     semantic::read_semantic_model(state, file.file, entry.fields, out);
   } else if (entry.section == "metrics") {
-    if (!is_flat_metric(entry.fields)) out.push_back(semantic::read_metric(state, file.file, entry.fields));
+    out.push_back(semantic::read_metric(state, file.file, entry.fields));
   } else {
     out.push_back(semantic::read_saved_query(state, file.file, entry.fields));
   }
@@ -43,6 +41,17 @@ Value integer_field(const Fields& fields, std::string_view key) {
 Value word_field(const Fields& fields, std::string_view key, Words choices) {
   const std::string lower = to_lower(fields.text(key).value_or(""));
   return is_one_of(lower, choices) ? Value(lower) : Value::or_none(fields.choice(key, choices));
+}
+
+Value required_word(const Fields& fields, std::string_view key, Words choices) {
+  fields.require(key);
+  return word_field(fields, key, choices);
+}
+
+Value percentile_field(const Fields& fields) {
+  if (!fields.has("percentile")) return Value::none();
+  if (fields["percentile"].is_number()) return fields["percentile"].as_float();
+  throw fields.invalid("percentile", "`percentile` must be a number between 0 and 1");
 }
 
 Value granularity_field(const Fields& fields, std::string_view key) {

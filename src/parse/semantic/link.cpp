@@ -35,7 +35,7 @@ void attach_relation(const Manifest& manifest, Node& model) {
 /// Finds what each metric is computed from.
 class MetricLinker {
  public:
-  MetricLinker(const Manifest& manifest, const StringSet& unread) : manifest_(manifest), unread_(unread) {
+  explicit MetricLinker(const Manifest& manifest) : manifest_(manifest) {
     for (const Node& node : manifest.nodes) {
       if (node.type == ResourceType::Metric) metric_names_.emplace_back(node.name);
       for (const Value& measure : node.details.get("measures").items()) {
@@ -55,14 +55,30 @@ class MetricLinker {
       add_metric(metric, parameters.get("numerator"));
       add_metric(metric, parameters.get("denominator"));
     } else if (type == "conversion") {
-      add_measure(metric, parameters.get("conversion_type_params").get("base_measure"));
-      add_measure(metric, parameters.get("conversion_type_params").get("conversion_measure"));
+      const Value& inputs = parameters.get("conversion_type_params");
+      add_either(metric, inputs.get("base_measure"), inputs.get("base_metric"));
+      add_either(metric, inputs.get("conversion_measure"), inputs.get("conversion_metric"));
+    } else if (const Value& owner = parameters.get("metric_aggregation_params").get("semantic_model");
+               owner.is_string()) {
+      add_semantic_model(metric, owner.as_string());
     } else {
-      add_measure(metric, parameters.get("measure"));
+      add_either(metric, parameters.get("measure"), parameters.get("cumulative_type_params").get("metric"));
     }
   }
 
  private:
+  /// Where the older form of a metric names a measure, the flat form names a metric.
+  void add_either(Node& metric, const Value& measure, const Value& other_metric) const {
+    measure.is_missing() ? add_metric(metric, other_metric) : add_measure(metric, measure);
+  }
+
+  void add_semantic_model(Node& metric, std::string_view name) const {
+    const Node* model =
+        manifest_.find_named(ResourceType::SemanticModel, name, metric.package_name, metric.package_name);
+    if (model == nullptr) throw unknown("semantic-model", metric, name, {});
+    add_once(metric.depends_on_nodes, model->unique_id);
+  }
+
   void add_measure(Node& metric, const Value& input) const {
     const std::string_view name = input.get("name").as_string();
     const auto model = models_by_measure_.find(name);
@@ -73,7 +89,6 @@ class MetricLinker {
 
   void add_metric(Node& metric, const Value& input) const {
     const std::string_view name = input.get("name").as_string();
-    if (unread_.contains(name)) return;
     const Node* other = manifest_.find_named(ResourceType::Metric, name, "", metric.package_name);
     if (other == nullptr) throw unknown("metric", metric, name, metric_names_);
     add_once(metric.depends_on_nodes, other->unique_id);
@@ -89,21 +104,23 @@ class MetricLinker {
   }
 
   const Manifest& manifest_;
-  const StringSet& unread_;
   StringMap<const Node*> models_by_measure_;
   std::vector<std::string_view> measure_names_;
   std::vector<std::string_view> metric_names_;
 };
 
-void link_metrics(Manifest& manifest, const StringSet& unread, ErrorList& errors) {
-  const MetricLinker linker(manifest, unread);
+void link_metrics(Manifest& manifest, ErrorList& errors) {
+  const MetricLinker linker(manifest);
   for (Node& node : manifest.nodes) {
     if (node.type == ResourceType::Metric) errors.attempt(node.span, [&] { linker.link(node); });
   }
-  // A metric of metrics has the measures of them all.
+  // A derived metric or a ratio has the measures of all its inputs.
   manifest.link();
   for (const project::NodeId id : graph::Graph(manifest).parents_first()) {
-    if (manifest[id].type != ResourceType::Metric) continue;
+    const Node& node = manifest[id];
+    if (node.type != ResourceType::Metric ||
+        !is_one_of(node.details.get("type").as_string(), {"derived", "ratio"}))
+      continue;
     for (const project::NodeId parent : manifest[id].parents) {
       if (manifest[parent].type != ResourceType::Metric) continue;
       for (const Value& measure : input_measures(manifest[parent]))
@@ -148,10 +165,14 @@ void report_no_time_spine(ParseState& state, const Node& semantic_model) {
   const Manifest& manifest = state.invocation.manifest;
   const Node* by_name = manifest.find_ref({.name = "metricflow_time_spine"}, manifest.project_name);
   if (by_name == nullptr) {
-    state.errors.add(
+    const Error error =
         Error("missing-time-spine", "semantic models need a time spine with a row for each day or less")
             .at(semantic_model.span)
-            .hint("add a model of dates, and give it `time_spine: {standard_granularity_column: <column>}`"));
+            .hint("add a model of dates, and give it `time_spine: {standard_granularity_column: <column>}`");
+    // dbt 1.11 does not read a semantic model that a model declares, and builds such a project.
+    const bool is_read_by_dbt =
+        state.release > Release::Dbt111 || !semantic_model.details.get("is_declared_by_model").truthy();
+    is_read_by_dbt ? state.errors.add(error) : state.warn("LauterMissingTimeSpine", error);
   } else if (!state.invocation.options.flag("require_yaml_configuration_for_mf_time_spines")) {
     state.deprecate(
         "MFTimespineWithoutYamlConfigurationDeprecation",
@@ -163,7 +184,7 @@ void report_no_time_spine(ParseState& state, const Node& semantic_model) {
 
 }  // namespace
 
-void link_semantic_nodes(ParseState& state, const StringSet& unread_metrics) {
+void link_semantic_nodes(ParseState& state) {
   Manifest& manifest = state.invocation.manifest;
   const Node* semantic_model = nullptr;
   bool has_metrics = false;
@@ -180,7 +201,7 @@ void link_semantic_nodes(ParseState& state, const StringSet& unread_metrics) {
       has_time_spine |= is_daily;
     }
   }
-  if (has_metrics) link_metrics(manifest, unread_metrics, state.errors);
+  if (has_metrics) link_metrics(manifest, state.errors);
   if (semantic_model != nullptr && !has_time_spine) report_no_time_spine(state, *semantic_model);
 }
 

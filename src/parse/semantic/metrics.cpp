@@ -52,6 +52,36 @@ Value metric_input(const Fields& holder, const Value& given) {
                       {"offset_to_grain", text_field(input, "offset_to_grain")}});
 }
 
+/// Adds to `inputs` what both forms of a conversion metric have beside them.
+Value with_conversion_settings(const Fields& fields, Value inputs) {
+  std::vector<Value> constants;
+  for (const Fields& constant : fields.entries("constant_properties", "constant property")) {
+    constants.push_back(
+        Value::dict({{"base_property", constant.required_text("base_property")},
+                     {"conversion_property", constant.required_text("conversion_property")}}));
+  }
+  Dict& all = inputs.as_dict();
+  all.set("entity", fields.required_text("entity"));
+  all.set("calculation",
+          word_field(fields, "calculation", {"conversions", "conversion_rate"}).value_or("conversion_rate"));
+  all.set("window", window_field(fields, "window"));
+  all.set("constant_properties",
+          fields.has("constant_properties") ? Value::list(std::move(constants)) : Value::none());
+  return inputs;
+}
+
+Value metric_inputs(const Fields& holder, std::string_view key) {
+  std::vector<Value> inputs;
+  for (const Value& input : holder.list(key)) {
+    if (!input.is_missing()) inputs.push_back(metric_input(holder, input));
+  }
+  return Value::list(std::move(inputs));
+}
+
+Value period_aggregation(const Fields& fields) {
+  return word_field(fields, "period_agg", {"first", "last", "average"}).value_or("first");
+}
+
 Value conversion_parameters(const Fields& parameters) {
   if (!parameters.has("conversion_type_params")) return Value::none();
   const Fields fields = parameters.section("conversion_type_params");
@@ -59,22 +89,9 @@ Value conversion_parameters(const Fields& parameters) {
       {"base_measure", "conversion_measure", "entity", "calculation", "window", "constant_properties"});
   fields.require("base_measure");
   fields.require("conversion_measure");
-  std::vector<Value> constants;
-  for (const Fields& constant : fields.entries("constant_properties", "constant property")) {
-    constants.push_back(
-        Value::dict({{"base_property", constant.required_text("base_property")},
-                     {"conversion_property", constant.required_text("conversion_property")}}));
-  }
-  return Value::dict({
-      {"base_measure", measure_input(fields, "base_measure")},
-      {"conversion_measure", measure_input(fields, "conversion_measure")},
-      {"entity", fields.required_text("entity")},
-      {"calculation",
-       word_field(fields, "calculation", {"conversions", "conversion_rate"}).value_or("conversion_rate")},
-      {"window", window_field(fields, "window")},
-      {"constant_properties",
-       fields.has("constant_properties") ? Value::list(std::move(constants)) : Value::none()},
-  });
+  return with_conversion_settings(
+      fields, Value::dict({{"base_measure", measure_input(fields, "base_measure")},
+                           {"conversion_measure", measure_input(fields, "conversion_measure")}}));
 }
 
 /// The window and the grain may also stand directly in `type_params`.
@@ -84,7 +101,7 @@ Value cumulative_parameters(const Fields& parameters) {
   return Value::dict({
       {"window", window_field(fields.has("window") ? fields : parameters, "window")},
       {"grain_to_date", text_field(fields.has("grain_to_date") ? fields : parameters, "grain_to_date")},
-      {"period_agg", word_field(fields, "period_agg", {"first", "last", "average"}).value_or("first")},
+      {"period_agg", period_aggregation(fields)},
       {"metric", Value::none()},
   });
 }
@@ -103,10 +120,6 @@ Value type_parameters(const Fields& parameters, std::string_view type) {
   parameters.allow_only({"measure", "numerator", "denominator", "expr", "window", "grain_to_date", "metrics",
                          "conversion_type_params", "cumulative_type_params"});
   require_inputs(parameters, type);
-  std::vector<Value> metrics;
-  for (const Value& input : parameters.list("metrics")) {
-    if (!input.is_missing()) metrics.push_back(metric_input(parameters, input));
-  }
   return Value::dict({
       {"measure", measure_input(parameters, "measure")},
       {"input_measures", Value::list()},
@@ -115,11 +128,84 @@ Value type_parameters(const Fields& parameters, std::string_view type) {
       {"expr", expression_field(parameters)},
       {"window", window_field(parameters, "window")},
       {"grain_to_date", granularity_field(parameters, "grain_to_date")},
-      {"metrics", Value::list(std::move(metrics))},
+      {"metrics", metric_inputs(parameters, "metrics")},
       {"conversion_type_params", conversion_parameters(parameters)},
       {"cumulative_type_params", type == "cumulative" ? cumulative_parameters(parameters) : Value::none()},
       {"metric_aggregation_params", Value::none()},
   });
+}
+
+Value required_metric(const Fields& fields, std::string_view key) {
+  fields.require(key);
+  return metric_input(fields, fields[key]);
+}
+
+/// How a simple metric of the flat form adds up the rows of its semantic model.
+Value aggregation_of(const Fields& metric, const project::Node* owner) {
+  if (owner == nullptr) {
+    throw metric.invalid("name", "a simple metric must belong to a model")
+        .hint("move it under the `metrics` of a model that has `semantic_model`");
+  }
+  const Value precision = word_field(metric, "percentile_type", {"discrete", "continuous"});
+  Value non_additive = Value::none();
+  if (metric.has("non_additive_dimension")) {
+    const Fields fields = metric.section("non_additive_dimension");
+    fields.allow_only({"name", "window_agg", "group_by"});
+    non_additive = Value::dict({{"name", fields.required_text("name")},
+                                {"window_choice", required_word(fields, "window_agg", aggregations)},
+                                {"window_groupings", Value::list_of(fields.texts("group_by"))}});
+  }
+  return Value::dict({
+      {"semantic_model", owner->name},
+      {"agg", required_word(metric, "agg", aggregations)},
+      {"agg_params", Value::dict({{"percentile", percentile_field(metric)},
+                                  {"use_discrete_percentile", precision == Value("discrete")},
+                                  {"use_approximate_percentile", precision == Value("continuous")}})},
+      {"agg_time_dimension", text_field(metric, "agg_time_dimension")
+                                 .value_or(owner->details.get("defaults").get("agg_time_dimension"))},
+      {"non_additive_dimension", non_additive},
+  });
+}
+
+/// The `type_params` that the manifest has for a metric of the flat form.
+Value flat_type_parameters(const Fields& metric, std::string_view type, const project::Node* owner) {
+  const Value none = Value::none();
+  if (type == "derived") metric.require("input_metrics");
+  const auto conversion = [&] {
+    return with_conversion_settings(
+        metric, Value::dict({{"base_measure", none},
+                             {"conversion_measure", none},
+                             {"base_metric", required_metric(metric, "base_metric")},
+                             {"conversion_metric", required_metric(metric, "conversion_metric")}}));
+  };
+  const auto cumulation = [&] {
+    return Value::dict({{"window", window_field(metric, "window")},
+                        {"grain_to_date", text_field(metric, "grain_to_date")},
+                        {"period_agg", period_aggregation(metric)},
+                        {"metric", required_metric(metric, "input_metric")}});
+  };
+  return Value::dict({
+      {"measure", none},
+      {"input_measures", Value::list()},
+      {"numerator", type == "ratio" ? required_metric(metric, "numerator") : none},
+      {"denominator", type == "ratio" ? required_metric(metric, "denominator") : none},
+      {"expr", expression_field(metric)},
+      {"window", window_field(metric, "window")},
+      {"grain_to_date", none},
+      {"metrics", metric_inputs(metric, "input_metrics")},
+      {"conversion_type_params", type == "conversion" ? conversion() : none},
+      {"cumulative_type_params", type == "cumulative" ? cumulation() : none},
+      {"metric_aggregation_params", type == "simple" ? aggregation_of(metric, owner) : none},
+      {"fill_nulls_with", integer_field(metric, "fill_nulls_with")},
+      {"join_to_timespine", metric.flag("join_to_timespine").value_or(false)},
+      {"is_private", metric.flag("hidden").value_or(false)},
+  });
+}
+
+bool is_flat(const Fields& metric) {
+  const Words flat_keys = {"agg", "input_metric", "input_metrics", "numerator", "base_metric"};
+  return !metric.has("type_params") &&
+         std::ranges::any_of(flat_keys, [&](std::string_view key) { return metric.has(key); });
 }
 
 void check_nesting(ParseState& state, const Fields& parameters) {
@@ -144,22 +230,67 @@ void check_name(const Fields& fields) {
       .hint(fmt::format("start with a letter, and use up to {} letters, digits and underscores", longest));
 }
 
+/// The node with what both forms have in common.
+project::Node begin_metric(ParseState& state, const ProjectFile& file, const Fields& fields) {
+  check_name(fields);
+  project::Node node = begin_node(state, project::ResourceType::Metric, file, fields);
+  set_detail(node, "type",
+             word_field(fields, "type", {"simple", "ratio", "cumulative", "derived", "conversion"})
+                 .value_or("simple"));
+  set_detail(node, "filter", filter_field(fields, "filter"));
+  set_detail(node, "time_granularity", text_field(fields, "time_granularity"));
+  return node;
+}
+
 }  // namespace
 
 project::Node read_metric(ParseState& state, const ProjectFile& file, const Fields& fields) {
+  if (is_flat(fields)) return read_flat_metric(state, file, fields, nullptr);
   fields.allow_only({"name", "label", "type", "type_params", "description", "filter", "time_granularity",
                      "meta", "tags", "config"});
-  check_name(fields);
   for (const std::string_view key : {"label", "type", "type_params"}) fields.require(key);
-  project::Node node = begin_node(state, project::ResourceType::Metric, file, fields);
+  project::Node node = begin_metric(state, file, fields);
   if (node.is_enabled()) check_nesting(state, fields.section("type_params"));
   node.meta = node.config.get("meta").truthy() ? node.config.get("meta") : fields.dict("meta");
   node.tags = fields.texts("tags");
-  const Value type = word_field(fields, "type", {"simple", "ratio", "cumulative", "derived", "conversion"});
-  set_detail(node, "type", type);
-  set_detail(node, "type_params", type_parameters(fields.section("type_params"), type.as_string()));
-  set_detail(node, "filter", filter_field(fields, "filter"));
-  set_detail(node, "time_granularity", text_field(fields, "time_granularity"));
+  set_detail(node, "type_params",
+             type_parameters(fields.section("type_params"), node.details.get("type").as_string()));
+  return node;
+}
+
+project::Node read_flat_metric(ParseState& state, const ProjectFile& file, const Fields& fields,
+                               const project::Node* owner) {
+  fields.allow_only({"name",
+                     "type",
+                     "label",
+                     "description",
+                     "filter",
+                     "time_granularity",
+                     "config",
+                     "hidden",
+                     "agg",
+                     "percentile",
+                     "percentile_type",
+                     "join_to_timespine",
+                     "fill_nulls_with",
+                     "expr",
+                     "non_additive_dimension",
+                     "agg_time_dimension",
+                     "window",
+                     "grain_to_date",
+                     "period_agg",
+                     "input_metric",
+                     "numerator",
+                     "denominator",
+                     "input_metrics",
+                     "entity",
+                     "calculation",
+                     "base_metric",
+                     "conversion_metric",
+                     "constant_properties"});
+  project::Node node = begin_metric(state, file, fields);
+  if (!fields["label"].truthy()) set_detail(node, "label", node.name);
+  set_detail(node, "type_params", flat_type_parameters(fields, node.details.get("type").as_string(), owner));
   return node;
 }
 

@@ -11,9 +11,14 @@ namespace lauter::parse {
 void read_semantic_entry(ParseState& state, const PropertyFile& file, const PropertyEntry& entry,
                          std::vector<project::Node>& out);
 
+/// Adds to `out` the semantic model and the metrics that a model's own entry declares, as in dbt 1.12, and
+/// puts the `dimension` and `entity` of the model's `columns` in manifest form. Throws as above.
+void read_model_semantics(ParseState& state, const ProjectFile& file, const Fields& entry,
+                          std::span<const Fields> columns, project::Node& model,
+                          std::vector<project::Node>& out);
+
 /// Ties semantic models to their relations and metrics to their inputs, and checks the time spines. Call
 /// once the manifest is indexed and its references are resolved. Faults go to `state.errors`.
-/// An input that is one of `unread_metrics` is passed over.
-void link_semantic_nodes(ParseState& state, const StringSet& unread_metrics);
+void link_semantic_nodes(ParseState& state);
 
 }  // namespace lauter::parse

@@ -6,14 +6,6 @@ namespace {
 
 using project::Node;
 
-constexpr Words aggregations = {"sum",         "min",     "max",        "count", "count_distinct",
-                                "sum_boolean", "average", "percentile", "median"};
-
-Value required_word(const Fields& fields, std::string_view key, Words choices) {
-  fields.require(key);
-  return word_field(fields, key, choices);
-}
-
 Value time_parameters(const Fields& dimension) {
   if (!dimension.has("type_params")) return Value::none();
   const Fields fields = dimension.section("type_params");
@@ -32,11 +24,8 @@ Value aggregation_parameters(const Fields& measure) {
   if (!measure.has("agg_params")) return Value::none();
   const Fields fields = measure.section("agg_params");
   fields.allow_only({"percentile", "use_discrete_percentile", "use_approximate_percentile"});
-  if (fields.has("percentile") && !fields["percentile"].is_number()) {
-    throw fields.invalid("percentile", "`percentile` must be a number between 0 and 1");
-  }
   return Value::dict({
-      {"percentile", fields.has("percentile") ? Value(fields["percentile"].as_float()) : Value::none()},
+      {"percentile", percentile_field(fields)},
       {"use_discrete_percentile", fields.flag("use_discrete_percentile").value_or(false)},
       {"use_approximate_percentile", fields.flag("use_approximate_percentile").value_or(false)},
   });

@@ -11,6 +11,7 @@
 #include "run/audit/real_names.h"
 #include "run/audit/side_names.h"
 #include "run/execute.h"
+#include "run/version_pointer.h"
 
 namespace lauter::run {
 
@@ -86,7 +87,8 @@ void Audit::perform(const Step& step, Task& task) {
       if (const Work publish = std::exchange(entry(task.node.id).publish_load, {})) return publish(task);
       Candidate& candidate = entry(task.node.id).candidate;
       candidate.has_its_connection = connections_.give_back(task.node.id, task.session);
-      return publish_candidate(task, candidate);
+      publish_candidate(task, candidate);
+      return build_version_pointer(task);
   }
 }
 

@@ -17,9 +17,17 @@ constexpr std::string_view lake_scheme = "ducklake:";
 
 bool is_in_memory(std::string_view path) { return path.empty() || path.starts_with(":memory:"); }
 
+bool is_motherduck(std::string_view path) {
+  return path.starts_with("md:") || path.starts_with("motherduck:");
+}
+
 /// What DuckDB calls the database in that file: its name up to the first dot.
 std::string database_in(std::string_view path) {
   if (is_in_memory(path)) return "memory";
+  if (is_motherduck(path)) {
+    const std::string_view name = split(path.substr(path.find(':') + 1), '?').front();
+    return std::string(name.empty() ? "my_db" : name);
+  }
   if (path.starts_with(lake_scheme)) path.remove_prefix(path.rfind(':') + 1);
   for (const std::string_view part : split(file_name(path.substr(0, path.find('?'))), '.')) {
     if (part.empty()) continue;
@@ -29,7 +37,7 @@ std::string database_in(std::string_view path) {
 }
 
 void refuse_motherduck(std::string_view path) {
-  if (!path.starts_with("md:") && !path.starts_with("motherduck:")) return;
+  if (!is_motherduck(path)) return;
   throw Error("unsupported", "lauter does not connect to MotherDuck").hint("point `path` at a local file");
 }
 
@@ -108,9 +116,9 @@ Value without_secrets(const Value& value, const std::vector<std::string>& secret
 
 Profile::Profile(const Value& output) : output_(output) {
   const ProfileFields fields(output);
-  refuse_python_features(fields);
   path = fields.text("path", ":memory:");
-  refuse_motherduck(path);
+  // What follows the name in an address of MotherDuck may be a token.
+  if (is_motherduck(path)) path.resize(std::min(path.size(), path.find('?')));
   external_root = fields.text("external_root", ".");
   disable_transactions = fields.flag("disable_transactions");
   config_options = Value::dict();
@@ -126,7 +134,6 @@ Profile::Profile(const Value& output) : output_(output) {
   for (std::size_t index = 0; index < fields.list("attach").size(); ++index) {
     const ProfileFields attachment = fields.item("attach", index);
     const std::string address = attachment.text("path");
-    refuse_motherduck(address);
     databases.push_back(attachment.text("alias", database_in(address)));
     if (is_lake(attachment)) lakes.push_back(databases.back());
     if (const auto password = password_in(address); !password.empty()) secrets_.emplace_back(password);
@@ -179,6 +186,14 @@ Value Profile::handover() const {
   });
 }
 
-std::unique_ptr<Database> Profile::open() const { return open_database(*this); }
+std::unique_ptr<Database> Profile::open() const {
+  // These are refused only now, so that commands which need no connection work with any profile.
+  const ProfileFields fields(output_);
+  refuse_python_features(fields);
+  refuse_motherduck(path);
+  for (const Value& attachment : fields.list("attach"))
+    refuse_motherduck(attachment.get("path").string_or(""));
+  return open_database(*this);
+}
 
 }  // namespace lauter::warehouse::duckdb
