@@ -26,3 +26,13 @@
   {% do store_raw_result('lauter_seed_replaced', 'OK') %}
   {{ return(ddl) }}
 {% endmacro %}
+
+{# `get_columns_in_relation` tells neither arrays nor enums apart, nor times of different precision. #}
+{% macro postgres__lauter_column_type_names(table) %}
+  {% set types = {} %}
+  {% for name, type in run_query('select attname, format_type(atttypid, atttypmod) from pg_attribute where attrelid = '
+                                 ~ lauter_oid_of(table) ~ ' and attnum > 0 and not attisdropped order by attnum') %}
+    {% do types.update({name: type}) %}
+  {% endfor %}
+  {{ return(types) }}
+{% endmacro %}

@@ -8,6 +8,7 @@
 #include "base/text.h"
 #include "load/csv_lines.h"
 #include "load/csv_survey.h"
+#include "load/csv_totals.h"
 #include "load/file_start.h"
 #include "tables/stray_rows.h"
 #include "warehouse/row_file.h"
@@ -38,7 +39,7 @@ class CsvPart final : public Part {
       survey_through_reader();
     }
     if (spelling.decimal_separator.empty() && spelling.thousands_separator.empty()) refuse_unclear_numbers();
-    warn_of_totals();
+
     for (std::size_t at = 0; at < constants_.size(); ++at)
       columns[header_.names.size() + at].tally.add(constants_[at].second, Form::Text, spelling);
   }
@@ -84,19 +85,6 @@ class CsvPart final : public Part {
                 R"(set `thousands: "."` or `decimal_separator: "."` among the options; nothing was loaded)");
       });
     }
-  }
-
-  void warn_of_totals() const {
-    constexpr std::uint64_t tail_bytes = 4096;
-    const std::uint64_t size = file_size(path_).value_or(0);
-    std::string tail;
-    read_pieces(path_, [&](std::string_view piece) { tail += piece; }, size - std::min(size, tail_bytes));
-    bool ends_in_totals = false;
-    for (tables::CsvReader last(tail, header_.dialect); last.next();) {
-      if (!last.is_empty()) ends_in_totals = tables::looks_like_totals(last.fields());
-    }
-    if (ends_in_totals && rows > 1)
-      work_.warn(fmt::format("The last row of {} is loaded as data, but looks like a row of totals", origin));
   }
 
   std::string reader() const {
@@ -218,8 +206,7 @@ class CsvPart final : public Part {
 std::unique_ptr<Part> read_csv_file(Workspace& work, const InputFile& file, FileFormat format) {
   check_byte_order_mark(file);
   std::string path = file.path;
-  // The reader takes a compressed file that is cut short for a whole one.
-  if (!file.encoding.empty() || is_compressed(path)) {
+  if (!file.encoding.empty()) {
     FileWriter copy(path = work.scratch.new_file());
     read_decoded(file.path, file.encoding, [&](std::string_view piece) {
       work.check_stop();
@@ -229,6 +216,8 @@ std::unique_ptr<Part> read_csv_file(Workspace& work, const InputFile& file, File
   }
   CsvHeader header = read_csv_header(work, file, path, format);
   if (header.names.empty()) return nullptr;
+  path = without_totals(work, file, header, std::move(path));
+  if (!header.plain_title.empty()) path = with_plain_title(path, header, work.scratch.new_file());
   return std::make_unique<CsvPart>(work, file, std::move(path), std::move(header));
 }
 

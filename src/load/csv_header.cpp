@@ -47,6 +47,17 @@ tables::CsvSettings csv_settings(Section& options, FileFormat format) {
           .comment = options.text("comment")};
 }
 
+/// As many lines as `title` has, if it holds a quote or its lines end otherwise than `header_line`.
+std::string plain_title(std::string_view title, std::string_view header_line,
+                        const tables::CsvDialect& dialect) {
+  const std::string_view ending = header_line.substr(header_line.find_last_not_of("\r\n") + 1);
+  const std::string rest = ending.empty() ? "" : replace_all(title, ending, "");
+  std::string lines;
+  if (rest.find_first_of({'\r', '\n', dialect.quote.value_or('\n')}) == std::string::npos) return lines;
+  for (std::int64_t line = count_lines(title); line > 0; --line) lines.append("title").append(ending);
+  return lines;
+}
+
 /// `text` starts with the header, below `skipped` lines.
 void check_second_header(const Workspace& work, const InputFile& file, std::string_view text,
                          const CsvHeader& header, std::int64_t skipped) {
@@ -86,6 +97,7 @@ CsvHeader read_csv_header(const Workspace& work, const InputFile& file, const st
   const tables::CsvLayout layout = tables::find_csv_layout(text, settings);
 
   CsvHeader header{.dialect = layout.dialect, .comment = settings.comment};
+  header.totals = static_cast<Totals>(options.choice("totals", {"stop", "skip", "keep"}).value_or(0));
   tables::CsvReader reader(text.substr(layout.header_begin), layout.dialect);
   const std::int64_t skipped = count_lines(text.substr(0, layout.header_begin));
   const bool has_row = reader.next();
@@ -109,6 +121,8 @@ CsvHeader read_csv_header(const Workspace& work, const InputFile& file, const st
   if (has_header) header.written.assign(reader.fields().begin(), reader.fields().end());
   header.rows_begin =
       static_cast<std::uint64_t>((has_header ? written.end() : written.begin()) - head.data());
+  header.begin = static_cast<std::uint64_t>(written.begin() - head.data());
+  header.plain_title = plain_title(text.substr(0, layout.header_begin), written, layout.dialect);
   header.lines = skipped + (has_header ? std::max<std::int64_t>(count_lines(written), 1) : 0);
   const bool is_all_text = options.get("all_varchar").truthy();
   if (has_header && given_names.empty() && !is_all_text && settings.comment.empty())
@@ -136,7 +150,7 @@ CsvHeader read_csv_header(const Workspace& work, const InputFile& file, const st
                                 {"compression", "none"}});
   const Value others = options.rest();
   header.options.as_dict().update(others.as_dict());
-  // The reader has its own ideas of odd quotes, and of where a title's lines end.
+  // The reader has its own ideas of odd quotes and line ends.
   header.is_usual = !others.truthy() && header.comment.empty() && skipped == 0 &&
                     layout.dialect.delimiter.size() == 1 && quote.size() == 1 && !reader.has_odd_quotes() &&
                     !reader.has_quoted_line_breaks() && !reader.has_odd_line_ends();

@@ -9,6 +9,9 @@
 
 namespace lauter::load {
 
+/// What becomes of a last row that looks like totals.
+enum class Totals : std::uint8_t { Stop, Skip, Keep };
+
 /// How a CSV file begins. The reader's own guess is not used, since it skips lines that do not suit it.
 struct CsvHeader {
   /// Empty for a file that holds nothing.
@@ -16,11 +19,17 @@ struct CsvHeader {
   /// The header's fields as they are written; empty if the file has no header.
   std::vector<std::string> written;
   tables::CsvDialect dialect;
+  /// The offset of the header, or of the first row if there is no header.
+  std::uint64_t begin = 0;
+  /// Lines to put in the place of all before that, if the reader would miscount the file's own; else empty.
+  /// It skips rows and not lines, and takes the first line's ending for that of all.
+  std::string plain_title;
   /// The offset of the first row.
   std::uint64_t rows_begin = 0;
   /// The lines before the first row.
   std::int64_t lines = 0;
   std::string comment;
+  Totals totals = Totals::Stop;
   /// A dict of all options for the reader, but its columns.
   Value options;
   /// Whether those say no more than a delimiter and a quote, of one byte each, and where the rows begin.

@@ -65,6 +65,14 @@ std::string with_even_lines(const std::string& path, const CsvHeader& header, st
   return copy;
 }
 
+std::string with_plain_title(const std::string& path, const CsvHeader& header, std::string copy) {
+  FileWriter output(copy);
+  output.write(header.plain_title);
+  read_pieces(path, [&](std::string_view piece) { output.write(piece); }, header.begin);
+  output.close();
+  return copy;
+}
+
 std::int64_t count_filled_lines(const std::string& path, const CsvHeader& header) {
   const char ending = line_ending(path);
   std::int64_t line = 1;

@@ -37,6 +37,9 @@ class LineFinder {
 /// Copies the file to `copy`, which it returns, with LF for each CRLF outside quotes.
 std::string with_even_lines(const std::string& path, const CsvHeader& header, std::string copy);
 
+/// Copies the file to `copy`, which it returns, with the header's `plain_title`.
+std::string with_plain_title(const std::string& path, const CsvHeader& header, std::string copy);
+
 /// How many lines follow the header, not counting those that are empty.
 std::int64_t count_filled_lines(const std::string& path, const CsvHeader& header);
 

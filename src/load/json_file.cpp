@@ -60,7 +60,7 @@ Parts read_json_file(Workspace& work, const InputFile& file, FileFormat format,
   check_json_start(file, start, !records && format == FileFormat::JsonLines);
   const bool has_lines = !records && (format == FileFormat::JsonLines ||
                                       (format == FileFormat::Json && starts_with_record(start)));
-  const bool can_be_cut = has_lines && file.encoding.empty() && !is_compressed(file.path);
+  const bool can_be_cut = has_lines && file.encoding.empty();
   const std::vector<tables::Stretch> stretches =
       can_be_cut ? tables::stretches_of(file.path) : std::vector<tables::Stretch>(1);
   Parts parts;

@@ -100,8 +100,9 @@ std::size_t header_position(RowShapes rows, bool is_expected_delimiter) {
     const bool is_padded = rows[0].width() == row.width();
     const bool is_much_wider =
         above == 1 && row.filled > 2 && !below.empty() && (is_padded || is_expected_delimiter);
-    if ((row.follows_gap && !rows[0].starts_empty) || is_much_wider ||
-        (row.filled >= 2 * above && has_column_of_values(row, below))) {
+    const bool is_set_apart =
+        row.follows_gap && !rows[0].starts_empty && (is_expected_delimiter || !below.empty());
+    if (is_set_apart || is_much_wider || (row.filled >= 2 * above && has_column_of_values(row, below))) {
       return at;
     }
   }
@@ -160,6 +161,8 @@ std::size_t next_line(std::string_view text, std::size_t offset) {
 bool looks_like_value(std::string_view cell) {
   cell = trim(cell);
   if (equals_ignoring_case(cell, "true") || equals_ignoring_case(cell, "false")) return true;
+  if (cell.find_first_of("0123456789") == std::string_view::npos) return false;
+  if (is_number_with_trimmings(cell)) return true;
   const std::string figure = split_unit(cell).figure;
   const std::size_t first = figure.find_first_not_of("+-.");
   return first != std::string::npos && is_ascii_digit(figure[first]) &&

@@ -14,6 +14,7 @@ namespace {
 bool groups_thousands(std::string_view whole, char group_mark) {
   const auto groups = split(whole, group_mark);
   if (groups.size() == 1) return true;
+  if (whole.find_first_of("eE") != std::string_view::npos) return false;
   const auto have_inner_size = [&](std::size_t size) {
     return groups[0].size() <= size &&
            std::all_of(groups.begin() + 1, groups.end() - 1,
@@ -54,6 +55,18 @@ std::string plain_number(std::string_view figure, char decimal_mark) {
   std::erase(number, group_mark);
   std::ranges::replace(number, decimal_mark, '.');
   return parse_number(number) ? number : std::string();
+}
+
+bool is_number_with_trimmings(std::string_view text) {
+  std::string bare = split_unit(text).figure;
+  for (const std::string_view mark :
+       {" ", "\u00A0", "\u202F", "\u2212", "'", "(", ")", "$", "\u00A3", "\u20AC"})
+    bare = replace_all(bare, mark, "");
+  if (bare.ends_with('-')) bare.pop_back();
+  const std::string plain = replace_all(bare, ",", "");
+  const std::optional<Number> number =
+      parse_number(plain.starts_with('0') ? replace_all(bare, ",", ".") : plain);
+  return bare != text && number && number->is_strict;
 }
 
 void MarkClues::see(std::string_view cell) {

@@ -23,6 +23,10 @@ Amount split_unit(std::string_view cell);
 /// ','. Empty if it is no number under that reading.
 std::string plain_number(std::string_view figure, char decimal_mark);
 
+/// Whether `text` is a number only without the ways in which ledgers and spreadsheets write a sign, a unit or
+/// a group of digits, as `(12.50)` and `1 200,5` are.
+bool is_number_with_trimmings(std::string_view text);
+
 /// What the numbers of a column, or of a whole file, show of their decimal mark.
 struct MarkClues {
   /// There is a number such as `1.5`, or `1,234.567`.

@@ -9,6 +9,7 @@
 #include "base/diagnostic.h"
 #include "base/text.h"
 #include "tables/conversion.h"
+#include "tables/number_marks.h"
 
 namespace lauter::tables {
 namespace {
@@ -32,16 +33,6 @@ std::size_t packed_width(std::string_view format) {
     width += format[1] == 'Y' ? 4 : 2;
   }
   return width;
-}
-
-/// Without the ways in which ledgers and spreadsheets write a sign, a unit or a group of digits.
-std::string without_trimmings(std::string_view text) {
-  std::string bare(text);
-  for (const std::string_view mark :
-       {" ", "\u00A0", "\u202F", "\u2212", "'", "(", ")", "%", "$", "\u00A3", "\u20AC"})
-    bare = replace_all(bare, mark, "");
-  if (bare.ends_with('-')) bare.pop_back();
-  return bare;
 }
 
 }  // namespace
@@ -99,8 +90,7 @@ std::string doubt_about(std::string_view text, bool may_be_number, bool follows_
     return doubt("number", "`decimal_separator` and `thousands`");
   if (read_value(trim(text), Form::Bare).kind != warehouse::DataType::Kind::Text && !trim(text).empty())
     return "is text only for the spaces around it. Declare the column's `data_type`";
-  if (const auto number = parse_number(without_trimmings(text));
-      number && number->is_strict && !parse_number(text))
+  if (is_number_with_trimmings(text))
     return "looks like a number with a sign, a unit or spaces. Parse it in a model";
   if (follows_values && std::ranges::none_of(text, is_ascii_digit)) {
     return "stands below numbers or dates. Set `nullstr` if it means no value, or take out a row of totals";

@@ -17,7 +17,8 @@ using warehouse::Words;
 bool means_no_value(std::string_view cell) {
   static const Words marks = {"",     "-",   "--",      "?",       ".",   "\\n",  "n/a", "na",  "#n/a",
                               "null", "nan", "missing", "unknown", "nil", "none", "tbd", "inf", "-inf"};
-  return is_one_of(trim(cell), marks);
+  // A spreadsheet's errors look like `#REF!`.
+  return is_one_of(trim(cell), marks) || (cell.starts_with('#') && cell.ends_with('!'));
 }
 
 /// Whether a cell names a unit or a type.
@@ -29,8 +30,9 @@ bool describes_values(std::string_view cell) {
                               "double",  "boolean", "yyyy-mm-dd"};
   const bool is_bracketed =
       (cell.starts_with('(') && cell.ends_with(')')) || (cell.starts_with('[') && cell.ends_with(']'));
+  if (is_bracketed) cell = cell.substr(1, cell.size() - 2);
   return is_one_of(cell, words) || split_unit(cell).figure.empty() ||
-         (is_bracketed && !means_no_value(cell.substr(1, cell.size() - 2)));
+         (is_bracketed && cell.size() <= 2 && !means_no_value(cell));
 }
 
 std::vector<std::string> trimmed_fields(const CsvReader& reader) {

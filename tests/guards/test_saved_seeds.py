@@ -46,6 +46,7 @@ COLUMNS = [
     (["7" * 39 + "1", "7" * 39 + "2"], TEXT, ["7" * 39 + "1", "7" * 39 + "2"], "kept-as-text"),
     (LONG_FRACTIONS, ("decimal", "numeric"), LONG_FRACTIONS, "long-number"),
     (["1e-400", "2e-400"], TEXT, ["1e-400", "2e-400"], "kept-as-text"),
+    (["(12.50)", "3"], TEXT, ["(12.50)", "3"], "number-as-text"),
     (["$5", "€7"], TEXT, ["$5", "€7"], "mixed-units"),
     (["50%", "0.25"], TEXT, ["50%", "0.25"], "mixed-units"),
     (["$5", "5"], TEXT, ["$5", "5"], "kept-as-text"),
@@ -126,6 +127,18 @@ def test_plain_fractions_between_configured_semicolons_are_read_as_in_dbt(projec
         "seed"
     )
     assert project.query("select v from s") == [(3.141,), (2.718,)]
+
+
+def test_an_exponent_is_no_group_of_thousands(project):
+    project.write({"seeds/s.csv": "id;v\n1;1.5e3\n"}).run("seed")
+    assert project.query("select v from s") == [(1500,)]
+
+
+def test_a_declared_decimal_gets_its_digits_as_written(anywhere):
+    anywhere.configure(seeds={"+column_types": {"v": "numeric"}}).write(
+        {"seeds/s.csv": "id,v\n1,10.000\n2,null\n"}
+    ).run("seed")
+    assert anywhere.rows("select * from main.s") == [("1", "10.000"), ("2", "")]
 
 
 def test_short_rows_end_in_nulls(anywhere):
@@ -217,6 +230,8 @@ def test_the_table_follows_the_file_and_its_declared_types(anywhere, command):
         ("id,v\n1,007\n", {"v": "integer"}, ("1", "7")),
         ("id,v\n1,1.26\n", {"v": "decimal(9,1)"}, ("1", "1.3")),
         ("id,v\n1,1.26\n", {"v": "decimal(9,2)"}, ("1", "1.26")),
+        ("id,v\n1,2024-01-02 03:04:05.25\n", {"v": "timestamp(0)"}, ("1", "2024-01-02 03:04:05")),
+        ("id,v\n1,2024-01-02T03:04:05.123456\n", {}, ("1", "2024-01-02 03:04:05.123456")),
         ("id,v\n1,2024-01-02\n", {}, ("1", "2024-01-02")),
         ("id,v,w\n1,2024-01-02 03:04:05,x\n", {}, ("1", "2024-01-02 03:04:05", "x")),
         ("id\n1\n", {}, ("1",)),

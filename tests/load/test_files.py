@@ -39,6 +39,10 @@ FORMS = [
     ("a.csv", "\ufeffSales report,,\r\n" + CSV.replace("\n", "\r\n"), {}),
     ("a.csv", "Sales, March\n" + CSV.replace(",", ";"), {}),
     ("a.csv", "Exported,2024-03-01\nBy,me\n\n" + CSV, {}),
+    ("a.csv", '"Sales\nof today",,\n' + CSV, {}),
+    ("a.csv", 'Nails, 5" long\n\n' + CSV, {}),
+    ("a.csv", "Sales\r\n\r\n" + CSV, {}),
+    ("a.csv", ("Sales\n\n" + CSV).replace("\n", "\r"), {}),
     ("a.csv", "a,a,b\n" + CSV, {"skip": 1}),
     ("a.csv", CSV.replace("\n1", "\n,,date\n1"), {"skip": 1, "names": ["id", "name", "day"]}),
     ("a.jsonl", "".join("\ufeff" + line for line in LINES.splitlines(keepends=True)), {}),
@@ -131,8 +135,11 @@ def test_an_option_or_another_column_tells_what_a_point_is(local, other, options
     assert local.rows("v") == [value]
 
 
-def test_a_row_of_totals_is_named(local):
-    assert "row of totals" in local.source().load({"a.csv": "item,n\ntea,1\nbun,2\nTotal,3\n"}).output
+@pytest.mark.parametrize(("totals", "values"), [("skip", ["1", "2"]), ("keep", ["1", "2", "3"])])
+def test_a_row_of_totals_needs_an_option(local, totals, values):
+    assert "`totals: skip`" in local.source().refusal({"a.csv": "item,n\ntea,1\nbun,2\nTotal,3\n,\n"})
+    local.source({"files": "landing/*", "options": {"totals": totals}}).load()
+    assert local.rows("n") == values
 
 
 def test_parquet_keeps_its_types(project):

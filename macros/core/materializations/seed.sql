@@ -55,21 +55,18 @@
    `full_refresh: false` may have more columns than the file. #}
 {% macro default__lauter_seed_table_fits(model, table, agate_table) %}
   {% set declared = model['config'].get('column_types') or {} %}
-  {% set columns = adapter.get_columns_in_relation(table) %}
+  {% set held = lauter_column_type_names(table) %}
   {% set types = lauter_seed_types(model, agate_table) %}
-  {% if columns | length > types | length and model['config'].get('full_refresh') is not false %}{{ return(false) }}{% endif %}
-  {% set held, folded, in_doubt = {}, {}, {} %}
-  {% for column in columns %}
-    {% do held.update({column.name: column}) %}
-    {% do folded.update({column.name | lower: column}) %}
-  {% endfor %}
+  {% if held | length > types | length and model['config'].get('full_refresh') is not false %}{{ return(false) }}{% endif %}
+  {% set folded, in_doubt = {}, {} %}
+  {% for name, type in held.items() %}{% do folded.update({name | lower: type}) %}{% endfor %}
   {% for name, type in types.items() %}
     {% set is_quoted = get_seed_column_quoted_csv(model, [name]) != name %}
-    {% set column = held.get(name) if is_quoted else folded.get(name | trim | lower) %}
-    {% if column is none %}{{ return(false) }}{% endif %}
+    {% set held_type = held.get(name) if is_quoted else folded.get(name | trim | lower) %}
+    {% if held_type is none %}{{ return(false) }}{% endif %}
     {% if (name in declared or not adapter.seed_column_is_blank(agate_table, loop.index0))
-          and not lauter_is_plainly_of_type(column, type) %}
-      {% do in_doubt.update({loop.index0: column}) %}
+          and not lauter_is_plainly_one_type(held_type | lower, type | lower) %}
+      {% do in_doubt.update({loop.index0: held_type}) %}
     {% endif %}
   {% endfor %}
   {% if not in_doubt %}{{ return(true) }}{% endif %}
@@ -78,22 +75,27 @@
   {% set trial = make_intermediate_relation(table).incorporate(type='table') %}
   {% do drop_relation_if_exists(load_cached_relation(trial)) %}
   {% do lauter_execute(lauter_seed_table_sql(trial, model, agate_table)) %}
-  {% set wanted = adapter.get_columns_in_relation(trial) %}
+  {% set wanted = lauter_column_type_names(trial).values() | list %}
   {% do lauter_execute('drop table ' ~ trial.render()) %}
-  {% for position, column in in_doubt.items() %}
-    {% for field in ['dtype', 'char_size', 'numeric_precision', 'numeric_scale'] if column[field] != wanted[position][field] %}
-      {{ return(false) }}
-    {% endfor %}
-  {% endfor %}
+  {% for position, held_type in in_doubt.items() if held_type != wanted[position] %}{{ return(false) }}{% endfor %}
   {{ return(true) }}
 {% endmacro %}
 
-{# True for the usual names of types that have no size. False says nothing. #}
-{% macro lauter_is_plainly_of_type(column, type) %}
-  {% set names = {'int': 'integer', 'float8': 'double', 'double precision': 'double', 'varchar': 'text'} %}
-  {% set held, wanted = column.dtype | lower, type | lower %}
-  {{ return(not column.char_size and wanted in ['int', 'integer', 'bigint', 'float8', 'text', 'varchar', 'boolean', 'date']
-            and names.get(held, held) == names.get(wanted, wanted)) }}
+{# For each of the table's columns, by name, text that tells its type and sizes from any other. #}
+{% macro default__lauter_column_type_names(table) %}
+  {% set types = {} %}
+  {% for column in adapter.get_columns_in_relation(table) %}
+    {% set sizes = [column.char_size, column.numeric_precision, column.numeric_scale] | select | join(',') %}
+    {% do types.update({column.name: column.dtype ~ ('(' ~ sizes ~ ')' if sizes)}) %}
+  {% endfor %}
+  {{ return(types) }}
+{% endmacro %}
+
+{# True if the names are the same, or the usual synonyms. False says nothing. #}
+{% macro lauter_is_plainly_one_type(first, second) %}
+  {% set synonyms = {'int': 'integer', 'float8': 'double', 'double precision': 'double', 'varchar': 'text',
+                     'timestamp without time zone': 'timestamp'} %}
+  {{ return(synonyms.get(first, first) == synonyms.get(second, second)) }}
 {% endmacro %}
 
 {# Whether the engine's own form of a dispatched macro runs, and not a project's. #}

@@ -131,13 +131,14 @@ void SeedColumn::settle_numbers(char decimal_mark) {
   if (declared_) {
     // What is not plainly a number goes to the warehouse as it is written.
     if (!are_numbers || numbers_.has_unit()) candidates_ = 0;
-    needs_cleaning_ |= numbers_.needs_cleaning();
+    needs_cleaning_ |= declared_->is_integer() ? numbers_.needs_cleaning() : numbers_.has_marks_to_drop();
     return;
   }
   const std::string& padded = numbers_.zero_padded();
   // Two digits are more often a month or an hour than a code.
   if (padded.size() > 2 && std::ranges::all_of(padded, is_ascii_digit) && numbers_.fraction().empty())
     return become_text(Oddity::Code, padded);
+  if (!numbers_.with_trimmings().empty()) return become_text(Oddity::Trimmings, numbers_.with_trimmings());
   if (numbers_.has_mixed_units()) return become_text(Oddity::MixedUnits, numbers_.with_unit());
   if (!are_numbers && !numbers_.too_long_for_float().empty())
     return become_text(Oddity::KeptApart, numbers_.too_long_for_float());
@@ -194,7 +195,10 @@ std::string_view SeedColumn::plain_text(std::string_view cell, std::string& room
   if (candidates_ == IsoTime)
     return room = make_datetime(to_civil(read_iso_time(trimmed).value().moment())).str();
   if (!needs_cleaning_) return cell;
-  if (numbers()) return room = numbers_.plain_text(trimmed);
+  // A declared decimal may keep the zeros at a number's end.
+  if (numbers())
+    return room = declared_ && !declared_->is_integer() ? numbers_.figure_of(trimmed)
+                                                        : numbers_.plain_text(trimmed);
   if (auto date = day_order_.has_dates ? tables::as_iso_date(trimmed, is_day_first_) : std::nullopt)
     return room = std::move(*date);
   return trimmed;

@@ -54,6 +54,8 @@ class SeedColumn {
     DecimalComma,
     /// Text that would be numbers without its commas.
     StrayCommas,
+    /// Text that would be numbers without its spaces, brackets and the like.
+    Trimmings,
     MixedUnits,
     LongAmount,
     /// Text, because a number or a time could not tell its cells apart.

@@ -85,7 +85,12 @@ bool SeedNumbers::see_any(std::string_view cell) {
   const std::string loose = replace_all(figure, ",", "");
   const std::string with_comma = with_comma_.is_possible ? tables::plain_number(figure, ',') : "";
   const std::optional<tables::Number> number = tables::parse_number(with_comma.empty() ? loose : with_comma);
-  if (!number) return false;
+  if (!number) {
+    if (!tables::is_number_with_trimmings(cell)) return false;
+    with_point_.is_possible = with_comma_.is_possible = false;
+    with_trimmings_ = cell;
+    return true;
+  }
 
   if (!unit.empty() && unit != unit_) {
     has_mixed_units_ |= !unit_.empty();
@@ -124,8 +129,7 @@ bool SeedNumbers::make_exact() {
 }
 
 bool SeedNumbers::needs_cleaning() const {
-  const bool is_whole = width() != NumberWidth::Fraction;
-  return has_unit() || !marked_.empty() || (has_point_ && (is_whole || has_decimal_commas())) ||
+  return has_marks_to_drop() || (has_point_ && width() != NumberWidth::Fraction) ||
          (has_exponent_ && !is_float());
 }
 

@@ -12,7 +12,7 @@ namespace lauter::context {
 /// The cells of a seed's column, read as numbers. Until choose_mark(), both decimal marks are tried.
 class SeedNumbers {
  public:
-  /// Takes a cell without white space around it. False once the column cannot be numbers, even to dbt.
+  /// Takes a cell without white space around it. False if it does not even look like a number.
   bool see(std::string_view cell);
   const tables::MarkClues& clues() const { return clues_; }
   /// Call after the last see(), with the mark that the user or the file gives. False if the cells are no
@@ -36,10 +36,15 @@ class SeedNumbers {
   // A cell of each kind; empty if there was none.
   const std::string& zero_padded() const { return zero_padded_; }
   const std::string& with_marks() const { return marked_; }
+  const std::string& with_trimmings() const { return with_trimmings_; }
   const std::string& with_unit() const { return with_unit_; }
   const std::string& too_long_for_float() const { return chosen().too_long; }
   const std::string& fraction() const { return chosen().fraction; }
 
+  /// Whether figure_of() changes some cell.
+  bool has_marks_to_drop() const {
+    return has_unit() || !marked_.empty() || (has_point_ && has_decimal_commas());
+  }
   /// Whether some warehouse would not take some cell as it is written.
   bool needs_cleaning() const;
   /// The cell with a decimal point and no other marks.
@@ -81,6 +86,7 @@ class SeedNumbers {
   std::string_view unit_;
   std::string zero_padded_;
   std::string marked_;
+  std::string with_trimmings_;
   std::string with_unit_;
   bool has_mixed_units_ = false;
   /// Whether a number other than 0 has no unit.

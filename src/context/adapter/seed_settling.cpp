@@ -38,7 +38,7 @@ char SeedFile::decimal_mark_of(std::size_t column, const tables::MarkClues& file
   const SeedNumbers* numbers = columns_[column].numbers();
   if (numbers == nullptr || spec_.decimal_mark) return spec_.decimal_mark.value_or('.');
   const tables::MarkClues& clues = numbers->clues();
-  if (!clues.is_unclear()) return clues.shows_comma ? ',' : '.';
+  if (!clues.is_unclear() || !numbers->with_trimmings().empty()) return clues.shows_comma ? ',' : '.';
   if (const auto mark = tables::likely_decimal_mark(file, layout_.dialect.delimiter)) return *mark;
 
   // A seed that is set up for dbt, and has every sign of decimal points, is read as dbt reads it.

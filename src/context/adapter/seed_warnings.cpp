@@ -28,6 +28,8 @@ constexpr OddityWording oddity_wordings[] = {
      "is read as numbers with a decimal comma, and points between thousands, such as '{}'",
      "dbt would misread them; write a decimal point, or set `column_types: {{{}: varchar}}` if they are "
      "text"},
+    {Oddity::Trimmings, "seed-number-as-text", "is read as text, as by dbt, since '{}' is not a plain number",
+     "write numbers as in -1200.5, or set `column_types: {{{}: varchar}}`"},
     {Oddity::MixedUnits, "seed-mixed-units",
      "is read as text, since not all its numbers have the unit of '{}'",
      "dbt would drop the units; put them in a column of their own, or set `column_types: {{{}: varchar}}`"},
