@@ -1,4 +1,4 @@
-{# Dynamic tables, which Snowflake keeps up to date. As in dbt, a changed query needs --full-refresh. #}
+{# Dynamic tables, which Snowflake keeps up to date. #}
 
 {% macro lauter_materialize_dynamic_table() %}
   {% set table = this.incorporate(type='dynamic_table') %}
@@ -70,7 +70,15 @@ as (
   {{ return(seconds | sum if lag and text[0].isdigit() else text) }}
 {% endmacro %}
 
-{# SQL that brings the table in line with its config. Empty if it is to be left alone. #}
+{# Whether the statement that made a dynamic table has another query than the model. Comments, spacing and case
+   are passed over, as the server may not keep them. Without the statement, nothing can be told. #}
+{% macro lauter_has_other_query(statement) %}
+  {% set noise = '(?s)--[^\\n]*|//[^\\n]*|/\\*.*?\\*/|\\s' %}
+  {% set held, wanted = modules.re.sub(noise, '', statement or '') | lower, modules.re.sub(noise, '', sql) | lower %}
+  {{ return(held and not held.rstrip(';').endswith(('as(' ~ wanted ~ ')', 'as' ~ wanted))) }}
+{% endmacro %}
+
+{# SQL that brings the table in line with its query and its config. Empty if it is to be left alone. #}
 {% macro lauter_dynamic_table_changes_sql(table) %}
   {% set held = lauter_show_one('dynamic tables', table) %}
   {% set changes = [] %}
@@ -84,13 +92,14 @@ as (
       {% do changes.append({'cluster_by': 'drop clustering key', 'immutable_where': 'unset immutable where'}.get(name, 'unset ' ~ name)) %}
     {% endif %}
   {% endfor %}
-  {% set needs_rebuild = (config.get('refresh_mode') or 'auto') | upper not in ['AUTO', held.get('refresh_mode')] %}
+  {% set needs_rebuild = (config.get('refresh_mode') or 'auto') | upper not in ['AUTO', held.get('refresh_mode')]
+                         or lauter_has_other_query(held.get('text')) %}
   {% if not changes and not needs_rebuild %}{{ return('') }}{% endif %}
 
   {% set policy = config.get('on_configuration_change') %}
   {% set alter = 'alter dynamic table ' ~ table.render() ~ ' ' %}
   {% if policy == 'apply' %}{{ return(get_create_sql(table, sql) if needs_rebuild else alter ~ changes | join(';\n' ~ alter)) }}{% endif %}
-  {% set news = "the config of " ~ table.render() ~ " has changed, and on_configuration_change is '" ~ policy ~ "'" %}
+  {% set news = "the query or the config of " ~ table.render() ~ " has changed, and on_configuration_change is '" ~ policy ~ "'" %}
   {% if policy != 'continue' %}{% do exceptions.raise_fail_fast_error(news) %}{% endif %}
   {% do exceptions.warn(news ~ ", so it stays as it was") %}
   {{ return('') }}

@@ -37,8 +37,27 @@
 
 {% macro trino__refresh_materialized_view(relation) %}refresh materialized view {{ relation.render() }}{% endmacro %}
 
-{# As in dbt-trino, a new query or config takes `--full-refresh`. #}
-{% macro trino__get_materialized_view_configuration_changes(existing_relation, new_config) %}{{ return(none) }}{% endmacro %}
+{# A refresh would give the rows of the old query, so a new one counts as a change. The server keeps a query in
+   its own spelling, and spells ours in the same way for a view that lasts a moment. #}
+{% macro trino__get_materialized_view_configuration_changes(existing_relation, new_config) %}
+  {% set probe = make_intermediate_relation(existing_relation).incorporate(type='view') %}
+  {% do run_query(lauter_sql_header() ~ 'create or replace view ' ~ probe.render() ~ ' as\n' ~ sql) %}
+  {% set query -%}
+select definition = (
+  select view_definition from {{ probe.information_schema() }}.views
+  where table_schema = {{ lauter_literal(probe.schema | lower) }} and table_name = {{ lauter_literal(probe.identifier | lower) }})
+from system.metadata.materialized_views
+where catalog_name = {{ lauter_literal(probe.database | lower) }} and schema_name = {{ lauter_literal(probe.schema | lower) }}
+  and name = {{ lauter_literal(existing_relation.identifier | lower) }}
+  {%- endset %}
+  {% set is_same = run_query(query).columns[0].values() | first %}
+  {% do run_query(get_drop_sql(probe)) %}
+  {{ return(none if is_same else {'query': sql}) }}
+{% endmacro %}
+
+{% macro trino__get_alter_materialized_view_as_sql(relation, configuration_changes, sql, existing_relation, backup_relation, intermediate_relation) -%}
+{{ get_create_materialized_view_as_sql(relation, sql) }}
+{%- endmacro %}
 
 {% macro trino__get_drop_sql(relation) -%}
 drop {{ lauter_kind_of(relation) }} if exists {{ relation.render() }}

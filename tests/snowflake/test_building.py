@@ -207,7 +207,7 @@ def test_a_dynamic_table_is_made_left_alone_and_altered(project):
       as "schema_name", 'D' as "name",
         'TABLE' as "kind", 'Y' as "is_dynamic", '1 minute' as "target_lag", 'W' as "warehouse",
           'FULL' as "refresh_mode",
-        '' as "cluster_by" """
+        '' as "cluster_by", 'create dynamic table d as (SELECT 1 /* a note */ as id)' as "text" """
     project.stand_in({"show (objects|dynamic)": listed, "alter dynamic": "select 1"})
     assert run(target_lag="60 seconds") == []
     assert run(target_lag="2 hours", on_configuration_change="continue") == []
@@ -216,6 +216,8 @@ def test_a_dynamic_table_is_made_left_alone_and_altered(project):
         f"alter dynamic table {name} cluster by (id)",
     ]
     assert run(target_lag="1 minute", refresh_mode="incremental")[0].startswith("create or replace")
+    project.stand_in({"show (objects|dynamic)": listed.replace("SELECT 1", "select 2")})
+    assert run(target_lag="1 minute")[0].startswith("create or replace")
 
 
 def test_grants_become_those_of_the_config(project):
@@ -284,10 +286,9 @@ def test_cross_database_macros_give_the_usual_values(project):
 
 
 def test_the_row_that_an_error_quotes_reaches_no_log_or_artifact(project):
-    complaint = "'Duplicate row detected during DML action Row Values: [1, \"ann@example.com\"]'"
-    project.write({"models/m.sql": "select 1 as doubled"}).stand_in(
-        {"as doubled": f"select error({complaint})"}
-    )
+    # The emulator has no such error, but repeats the name of a column that it cannot find.
+    failing = 'select "Row Values: [1, ann@example.com]"'
+    project.write({"models/m.sql": "select 1 as doubled"}).stand_in({"as doubled": failing})
     output = project.run("run", code=1).output
     for text in (output, project.read("logs/dbt.log"), project.read("target/run_results.json")):
         assert "Row Values: [redacted]" in text and "ann@" not in text

@@ -49,8 +49,9 @@ def test_a_materialized_view_is_refreshed_and_replaced(lake):
     lake.run("run --vars 'n: 2'")
     fresh = f"select freshness from system.metadata.materialized_views where schema_name = '{lake.schema}'"
     assert (lake.query(fresh), lake.rows("mv")) == ([("FRESH",)], [(2,)])
-    lake.run("""run --select mv --full-refresh --vars '{n: 2, more: ", 7 as m"}'""")
-    assert lake.rows("mv") == [(2, 7)]
+    for number, flag in [(7, "--full-refresh"), (8, "")]:
+        lake.run(f"""run --select mv {flag} --vars '{{n: 2, more: ", {number} as m"}}'""")
+        assert lake.rows("mv") == [(2, number)]
 
 
 def test_a_contract_keeps_its_types_and_its_table(lake):

@@ -46,7 +46,7 @@
   {% if policy == 'apply' %}
     {{ return(get_alter_materialized_view_as_sql(new, changes, sql, old, backup_relation, intermediate_relation)) }}
   {% endif %}
-  {% set news = "the config of " ~ new.render() ~ " has changed, and on_configuration_change is '" ~ policy ~ "'" %}
+  {% set news = "the query or the config of " ~ new.render() ~ " has changed, and on_configuration_change is '" ~ policy ~ "'" %}
   {% if policy != 'continue' %}{% do exceptions.raise_fail_fast_error(news) %}{% endif %}
   {% do exceptions.warn(news ~ ", so it stays as it was") %}
   {{ return('') }}
