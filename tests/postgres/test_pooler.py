@@ -169,3 +169,9 @@ def test_runs_take_turns_and_one_that_is_stopped_leaves_nothing(pooled, number):
     wait_for(lambda: not pooled.query(SLEEPERS, user="postgres"))
     assert sessions_of_others(pooled) == pooled.untouched
     pooled.run("run")
+
+
+def test_a_pool_that_is_too_small_is_named(project):
+    with running_pooler(project.server, ["builder"], default_pool_size=1, query_wait_timeout=1) as pooler:
+        project.profile(port=pooler.port).table("m", "select 1 as id")
+        assert "give its pool one more than `threads`" in project.run("run", code=2).output

@@ -174,8 +174,10 @@ class PostgresConnection final : public Connection {
   }
 
   static Error cannot_connect(const ServerError& cause) {
+    const bool is_pool_full = std::string_view(cause.what()).contains("query_wait_timeout");
     return Error("cannot-connect", fmt::format("cannot connect to Postgres: {}", cause.what()))
-        .hint("check the target in profiles.yml, and that the server is running");
+        .hint(is_pool_full ? "the pooler had no connection free: give its pool one more than `threads`"
+                           : "check the target in profiles.yml, and that the server is running");
   }
 
   /// A pooler may refuse the start-up option that carries the search path, and gets that in another way.
