@@ -200,8 +200,8 @@ void Job::run_between_hooks(const graph::Plan& plan, std::span<const NodeId> nod
 
   std::vector<NodeId> touched = run_.audit() ? run_.audit()->mirrors() : std::vector<NodeId>();
   touched.append_range(nodes);
-  run::refuse_writing_to_sources(run_, touched);
   const run::Claim claim(run_, run::relations_written_by(run_, touched));
+  run::refuse_writing_to_sources(run_, touched);
   std::vector<warehouse::Relation> schemas = run::schemas_of(run_, nodes);
   run::create_schemas(run_, schemas);
   progress_.run_started(reported.size() + (with_hooks ? opening.size() + closing.size() : 0),

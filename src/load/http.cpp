@@ -13,18 +13,6 @@
 namespace lauter::load {
 namespace {
 
-/// The records of one answer, each as it is written.
-std::vector<std::string> records_in(const HttpResponse& answer, const JsonPath& path) {
-  std::vector<std::string> records;
-  const bool has_lines = has_json_lines(answer, path);
-  tables::JsonSplitter splitter(
-      has_lines ? tables::JsonSplitter::Layout::Lines : tables::JsonSplitter::Layout::Values,
-      [&](std::string_view record, std::int64_t) { records.emplace_back(record); });
-  splitter.add(has_lines ? answer.body : find_json(answer.body, path).value());
-  splitter.finish();
-  return records;
-}
-
 std::uint64_t fingerprint_of(std::span<const std::string> records) {
   std::uint64_t sum = 0;
   for (const std::string& record : records) sum += std::hash<std::string>()(record);
@@ -55,28 +43,27 @@ std::unique_ptr<Part> read_item(Workspace& work, const HttpSource& source, Place
   auto part = std::make_unique<JsonPart>(work, shown_url(client.first_url()));
   part->item = placeholders.item;
   if (!source.item_column.empty()) part->add_constant(source.item_column, part->item);
+  std::vector<std::string> records;
+  part->on_record = [&](std::string_view record) { records.emplace_back(record); };
   Pager pager(source, client.first_url());
   std::int64_t number = 0;
   for (std::string url = pager.first(); !url.empty();) {
     const HttpResponse answer = client.get(url);
     const std::string name = fmt::format("{} (page {})", shown_url(url), ++number);
     const std::size_t known = part->columns.size();
-    Page page{url, answer};
+    records.clear();
     part->continue_in(name);
     if (has_json_lines(answer, source.records)) {
-      page.records = part->add_stream(tables::JsonSplitter::Layout::Lines,
-                                      [&](const PieceSink& sink) { sink(answer.body); });
+      part->add_stream(tables::JsonSplitter::Layout::Lines,
+                       [&](const PieceSink& sink) { sink(answer.body); });
     } else if (answer.status != 204) {
-      page.records = part->add_document(answer.body, source.records);
+      part->add_document(answer.body, source.records);
     }
-    if (page.records > 0) {
-      const std::vector<std::string> records = records_in(answer, source.records);
-      page.fingerprint = fingerprint_of(records);
-      if (known > 0 && part->columns.size() > known)
-        refuse_foreign_page(name, records, std::span(part->columns).first(known), work.settings.declared);
-    }
-    url = pager.next(page);
+    if (known > 0 && part->columns.size() > known)
+      refuse_foreign_page(name, records, std::span(part->columns).first(known), work.settings.declared);
+    url = pager.next({url, answer, std::ssize(records), fingerprint_of(records)});
   }
+  part->on_record = nullptr;
   part->finish();
   return part;
 }

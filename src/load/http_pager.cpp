@@ -142,8 +142,9 @@ void Pager::read_more(const Page& page) {
 
 /// A short page is not taken for the last, as servers cut sizes down.
 std::string Pager::next_by_count(const Page& page) const {
-  const bool has_more = more_ == true && scalar_at(page, paging_.more);
-  if (!has_more && (page.records == 0 || has_reached_total())) return {};
+  const bool seems_last = page.records == 0 || has_reached_total();
+  // Only a flag in this very page outweighs that.
+  if (seems_last && !(more_ == true && scalar_at(page, paging_.more))) return {};
   return at(std::to_string(paging_.start + (paging_.kind == Paging::Kind::Offset ? records_ : pages_)));
 }
 

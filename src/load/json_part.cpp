@@ -37,6 +37,7 @@ std::int64_t JsonPart::add_stream(tables::JsonSplitter::Layout layout,
   std::int64_t count = 0;
   const auto add = [&](std::string_view record, std::int64_t line) {
     ++count;
+    if (on_record) on_record(record);
     add_record(record, line);
   };
   tables::JsonSplitter splitter(layout, add, first_line);

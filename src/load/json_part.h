@@ -32,6 +32,9 @@ class JsonPart final : public Part {
 
   void scan(const RowVisitor& visit) override;
 
+  /// If set, it is shown each record as it is written, before that is added.
+  std::function<void(std::string_view record)> on_record;
+
  private:
   void add_record(std::string_view record, std::int64_t line);
   void add_field(const tables::JsonField& field, std::size_t position);

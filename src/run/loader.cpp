@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "base/files.h"
+#include "base/links.h"
 #include "base/text.h"
 #include "context/adapter/relation_value.h"
 #include "context/secrets.h"
@@ -18,7 +19,7 @@ namespace {
 /// That of an embedded engine; else empty.
 std::string file_of(const warehouse::Credentials& credentials) {
   const std::string path = credentials.handover().get("path").str();
-  return path.empty() ? path : absolute_path(path);
+  return path.empty() ? path : real_path(path);
 }
 
 void report_load(Task& task, const load::Outcome& outcome) {
@@ -147,6 +148,9 @@ load::Upstream Loader::connect(const std::string& output) {
   warehouse::Relation schema = warehouse::Relation::named(profile.engine->dialect(), credentials->database(),
                                                           credentials->schema(), {}, {});
   const std::string file = file_of(*credentials);
+  // A database is named after its file, which may be open already under another name than that of this link.
+  const std::string link = credentials->handover().get("path").str();
+  if (file_name(link) != file_name(file) && schema.database == file_stem(link)) schema.database.reset();
   warehouse::ConnectionPool* pool = &run_.warehouse().pool;
   if (output != run_.invocation().settings.profile.target_name &&
       (file.empty() || file != file_of(run_.warehouse().credentials))) {

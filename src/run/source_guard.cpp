@@ -41,6 +41,7 @@ class SourceGuard {
 
   void check(const Node& source) {
     const load::Settings settings = load::read_settings(source).value();
+    if (!std::holds_alternative<load::SqlSource>(settings.from)) return;
     const auto& sql = std::get<load::SqlSource>(settings.from);
     const project::Profile* output = find_output(sql.connection);
     if (output == nullptr) return;
@@ -90,6 +91,7 @@ class SourceGuard {
     if (reading.name.size() > 1) schema = reading.name[reading.name.size() - 2];
     for (const NodeId id : nodes_) {
       const Node& node = invocation_.manifest[id];
+      if (schema && !equals_ignoring_case(node.schema, *schema)) continue;
       const bool is_built = !reading.sql.allows_builds && has_relation(node, run_.options());
       const bool loads_itself = &node == &reading.source && !reading.sql.table.empty() &&
                                 equals_ignoring_case(node.alias, reading.name.back());
@@ -154,9 +156,7 @@ class SourceGuard {
 void refuse_writing_to_sources(Run& run, std::span<const NodeId> nodes) {
   SourceGuard guard(run, nodes);
   for (const Node& node : run.invocation().manifest.nodes) {
-    if (load::is_loaded(node) &&
-        std::holds_alternative<load::SqlSource>(load::read_settings(node).value().from))
-      guard.check(node);
+    if (load::is_loaded(node)) guard.check(node);
   }
 }
 

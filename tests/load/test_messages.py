@@ -76,7 +76,8 @@ def test_a_build_before_the_first_load_says_so_once(project):
     project.write(
         {
             "rows.csv": "id\n1\n",
-            "models/a.sql": "{{ config(materialized='ephemeral') }} select * from {{ source('shop', 'items') }}",
+            "models/a.sql": "{{ config(materialized='ephemeral') }}"
+            " select * from {{ source('shop', 'items') }}",
             "models/b.sql": "select * from {{ ref('a') }}",
             "models/c.sql": "select * from {{ source('shop', 'more') }}",
             "models/d.sql": "select * from {{ ref('c') }}",

@@ -73,6 +73,11 @@ def test_nothing_is_built_where_a_load_reads(project, erp, read):
     ]
 
 
+def test_the_target_may_be_read_under_another_name(project, erp):
+    project.source({"sql": {"connection": "admin", "table": "customers"}}).run("build --load --target beside")
+    assert erp.query("select v from raw.items") == [("kept",)]
+
+
 def test_a_query_reads_where_its_session_looks(project):
     default = "public" if project.engine == "postgres" else "main"
     project.query("create table orders as select 1 as id, date '2025-01-01' as day")
@@ -171,3 +176,23 @@ time.sleep(600)"""
     local.source({"http": {"url": "/rows", "serve": [sys.executable, "tunnel.py"]}}).load()
     assert local.rows("id") == ["1"]
     wait_until(lambda: child_has_ended(local))
+
+
+def test_a_command_that_asks_at_the_terminal_fails_and_does_not_hang(local):
+    local.source({"command": ["sh", "-c", "read password < /dev/tty"]})
+    ours, theirs = os.openpty()
+    # The leader of a new session takes the first terminal that it opens for its own.
+    line = ["sh", "-c", 'exec "$0" load < "$1"', lauter_binary(), os.ttyname(theirs)]
+    load = subprocess.run(
+        line,
+        cwd=local.root,
+        env=local.env,
+        capture_output=True,
+        text=True,
+        timeout=60,
+        start_new_session=True,
+        check=False,
+    )
+    os.close(ours)
+    os.close(theirs)
+    assert load.returncode == 1 and "at the terminal" in load.stdout
