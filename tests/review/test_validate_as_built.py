@@ -125,6 +125,7 @@ def test_an_unchanged_project_gives_no_warning(shipped):
     [
         {"models/top.sql": "select 500 as amount"},
         {"macros/price.sql": "{% macro price() %}500{% endmacro %}"},
+        {"dbt_project.yml": {"name": "test", "profile": "test", "vars": {"rate": 100}}},
     ],
 )
 def test_changed_logic_anywhere_above_an_incremental_model_is_told(shipped, change, selection):

@@ -46,7 +46,8 @@ class LogicChanges {
   explicit LogicChanges(const graph::SelectionContext& context)
       : state_(context.state.manifest),
         comparison_(context),
-        calls_changed_macro_(comparison_.test_for("modified.macros")) {}
+        calls_changed_macro_(comparison_.test_for("modified.macros")),
+        reads_changed_var_(comparison_.test_for("modified.vars")) {}
 
   /// What changed in the node itself, as in "its SQL"; empty if nothing did.
   std::string in(const Node& node) const {
@@ -58,6 +59,7 @@ class LogicChanges {
     if (code != node.raw_code && logic_of(code) != logic_of(node.raw_code))
       return node.language == "sql" ? "its SQL" : "its code";
     if (calls_changed_macro_(node)) return "a macro that it calls";
+    if (reads_changed_var_(node)) return "a var that it reads";
     const bool has_new_key =
         node.materialized() == "incremental" &&
         before.get("config").get("unique_key").value_or("") != node.config.get("unique_key").value_or("");
@@ -75,6 +77,7 @@ class LogicChanges {
   const Value& state_;
   graph::StateComparison comparison_;
   graph::NodeTest calls_changed_macro_;
+  graph::NodeTest reads_changed_var_;
 };
 
 /// For each NodeId, the nearest of `changed` that is the node or lies above it; null if there is none.
