@@ -62,7 +62,7 @@ constexpr Flag flags[] = {
 
     // Loading
     {"load", Switch, Variable::Own, "false", "Load the selected sources first, in the same graph", "build"},
-    {"reload", Switch, no_env, "false", "Forget the cursors and files of the selected sources", "load"},
+    {"reload", Switch, no_env, "false", "Read the selected sources again from their start", "load"},
     {"take_over", Switch, no_env, "false", "Load tables that another target or tool has filled", "load build"},
 
     // Single commands

@@ -26,6 +26,7 @@ class Appender {
   }
 
   Written run() {
+    if (writer_.batch.rows == 0 && !swapped_.empty()) refuse_to_swap_all_for_nothing();
     writer_.shape_table();
     const bool compares = plan_.may_overlap || !files_.rewritten.empty() || !files_.untraced.name.empty();
     if (!compares && target_.has_transactions) {
@@ -52,6 +53,14 @@ class Appender {
  private:
   /// Where a row is looked for.
   enum class Scope : std::uint8_t { Table, OwnFile };
+
+  void refuse_to_swap_all_for_nothing() const {
+    if (writer_.settings.allows_empty || !plan_.had_rows ||
+        target_.has_rows(fmt::format("{} where not {}", writer_.table, swapped_)))
+      return;
+    throw Error("no-rows", fmt::format("the files now have no rows, which would empty {}", writer_.table))
+        .hint("the table keeps its old rows. If the source may be empty, set `allow_empty: true`");
+  }
 
   /// SQL over the table: whether a row lies where the batch's cursors do.
   std::string is_in_reach() const {
@@ -185,20 +194,25 @@ class Appender {
                   fmt::format("insert into {} ({}) {}{}", writer_.table, writer_.all_names(), select, order)),
               deleted};
     }
-    // Only `merge` can do both in one statement. Each id to remove is a row of its source.
+    // Only `merge` can do both in one statement. Each id to remove is a row of its source. The ids are set
+    // aside first, since DuckDB would let a late part of that source see the rows that the statement has
+    // inserted.
+    const std::string number = target_.type_name(DataType::Kind::BigInt);
+    const std::string gone = writer_.make_work_table(WorkTable::Keys, "_lauter_gone " + number);
+    target_.run(fmt::format("insert into {} select distinct coalesce({}, 0) from {} where {}", gone,
+                            writer_.id, writer_.table, swapped_));
     const std::int64_t deleted = target_.count(fmt::format("{} where {}", writer_.table, swapped_));
     const std::int64_t changed = target_.change(fmt::format(
         R"(merge into {table} as held using (
   select {columns}{id}, cast(null as {number}) as _lauter_gone from ({select}) as added
-  union all select {nulls}cast(null as {number}), _lauter_gone
-  from (select distinct coalesce({id}, 0) as _lauter_gone from {table} where {swapped}) as gone
+  union all select {nulls}cast(null as {number}), _lauter_gone from {gone}
 ) as fresh on coalesce(held.{id}, 0) = fresh._lauter_gone
 when matched then delete
 when not matched then insert ({columns}{loaded_at}, {id}) values ({values}{now}, fresh.{id}))",
         "table"_a = writer_.table, "columns"_a = writer_.each("{0}"), "id"_a = writer_.id,
-        "number"_a = target_.type_name(DataType::Kind::BigInt), "select"_a = select,
-        "nulls"_a = writer_.each("cast(null as {1})"), "swapped"_a = swapped_,
-        "loaded_at"_a = writer_.loaded_at, "values"_a = writer_.each("fresh.{0}"), "now"_a = writer_.now));
+        "number"_a = number, "select"_a = select, "nulls"_a = writer_.each("cast(null as {1})"),
+        "gone"_a = gone, "loaded_at"_a = writer_.loaded_at, "values"_a = writer_.each("fresh.{0}"),
+        "now"_a = writer_.now));
     return {changed - deleted, deleted};
   }
 

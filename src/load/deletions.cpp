@@ -98,6 +98,11 @@ bool has_missed_rows(const Writer& writer, const std::string& stage, const std::
 }  // namespace
 
 void read_keys_once(SourceKeys& keys, warehouse::Scratch& scratch) {
+  keys.sum_unread_versions = [ask = std::move(keys.sum_unread_versions), sum = std::optional<KeySum>(),
+                              is_asked = false]() mutable {
+    if (!std::exchange(is_asked, true)) sum = ask();
+    return sum;
+  };
   keys.read_all = [read = std::move(keys.read_all), &scratch, width = keys.types.size() + 1,
                    from = std::string()](const warehouse::RowSink& sink) mutable {
     if (from.empty()) {
@@ -109,16 +114,22 @@ void read_keys_once(SourceKeys& keys, warehouse::Scratch& scratch) {
   };
 }
 
-DeletedRows find_deleted_rows(Writer& writer, const std::string& stage, const SourceKeys& source) {
+std::int64_t stage_deleted_rows(Writer& writer, const std::string& stage, const SourceKeys& source) {
   const Target& target = writer.target;
   const std::string is_unread =
       fmt::format("{} and not {}", is_expected_in_source(writer), has_key_of(writer, "held", stage));
-  if (source.unread == held_key_sum(writer, source, is_unread)) return {};
+  const KeySum held = held_key_sum(writer, source, is_unread);
+  if (source.unread == held) return 0;
+  // A source that is a log of changes has more unread rows than the table has keys.
+  if (source.unread && source.unread->count > held.count && source.sum_unread_versions() == held) return 0;
 
   const std::string keys = stage_source_keys(writer, source);
   if (has_missed_rows(writer, stage, keys)) throw MissedRows();
-  const std::string condition = fmt::format("{} and not {}", is_unread, has_key_of(writer, "held", keys));
-  const std::int64_t count = target.count(fmt::format("{} as held where {}", writer.table, condition));
+  const std::int64_t count =
+      target.change(fmt::format("insert into {0} ({1}_lauter_order, {2}) select {1}-row_number() over (order "
+                                "by {2}), {3} from {4} as held where {5} and not {6}",
+                                stage, writer.each("{0}"), writer.id, load_id_literal(writer.load.load_id),
+                                writer.table, is_unread, has_key_of(writer, "held", keys)));
   const Settings& settings = writer.settings;
   if (count > 0 && settings.deletes == Deletes::Remove && !settings.allows_empty && !target.has_rows(keys)) {
     throw Error("no-rows",
@@ -126,7 +137,7 @@ DeletedRows find_deleted_rows(Writer& writer, const std::string& stage, const So
         .at(settings.places.of("deletes"))
         .hint("the table keeps its old rows. If the source may be empty, set `allow_empty: true`");
   }
-  return {count, condition};
+  return count;
 }
 
 }  // namespace lauter::load

@@ -19,27 +19,25 @@ struct SourceKeys {
   /// For each column of the key, its type in the source, and whether it counts towards sums.
   std::vector<DataType> types;
   std::vector<bool> is_hashed;
-  /// The sum of the keys whose rows were not read. Nothing if the source could not work it out.
+  /// The sum of the keys of the rows that were not read. Nothing if the source could not work it out.
   std::optional<KeySum> unread;
+  /// The same for a source with several versions of a key, which takes it more work: each key counts once,
+  /// and not at all if a version of it was read.
+  std::function<std::optional<KeySum>()> sum_unread_versions;
   /// Hands over every key. One more cell is "1" if the row lies before the cursor, so that the table should
   /// have it by now, and otherwise "0".
   std::function<void(const warehouse::RowSink& sink)> read_all;
 };
 
-/// Has `read_all` ask the source only once, and repeat that answer from a file afterwards. A load that is
+/// Has `keys` ask the source each question only once, and repeat that answer afterwards. A load that is
 /// written twice must publish the deletions that were tested. `scratch` must outlive `keys`.
 void read_keys_once(SourceKeys& keys, warehouse::Scratch& scratch);
-
-struct DeletedRows {
-  std::int64_t count = 0;
-  /// SQL over the table, under the alias `held`.
-  std::string condition = {};
-};
 
 /// Thrown when the source has rows before the cursor that the table lacks or has as deleted, such as a row
 /// that was restored with its old time. The load must start again, and read the history.
 struct MissedRows {};
 
-DeletedRows find_deleted_rows(Writer& writer, const std::string& stage, const SourceKeys& source);
+/// Adds each newly deleted row to the stage, as the newest version of its key, and returns their number.
+std::int64_t stage_deleted_rows(Writer& writer, const std::string& stage, const SourceKeys& source);
 
 }  // namespace lauter::load

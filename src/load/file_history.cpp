@@ -39,7 +39,7 @@ class FileRecognizer {
     for (std::size_t at = 0; at < files_.size(); ++at) {
       TakenFile& file = files_[at];
       by_name_[file.name] = at;
-      has_packed_digests_ |= file.stamp.empty();
+      has_packed_digests_ |= !file.is_traced;
       // A pattern that is rewritten from relative to absolute gives the same file another name.
       const std::string path = normal_path(join_path(work_.root, file.name));
       const bool is_gone = !names.contains(file.name) && (!is_file(path) || names.contains(path) ||

@@ -29,10 +29,6 @@ class Merger {
     const std::string newest =
         fmt::format("{} where _lauter_order in ({})", stage_, versions_.newest_in(candidates));
     refuse_to_undo_gone_files(newest);
-    const DeletedRows deleted =
-        plan_.source_keys == nullptr ? DeletedRows() : find_deleted_rows(writer_, stage_, *plan_.source_keys);
-    if (writer_.batch.rows == 0 && deleted.count == 0) return {};
-
     const std::string is_retraced = is_traced_elsewhere();
     const std::int64_t retraced =
         is_retraced.empty()
@@ -41,9 +37,12 @@ class Merger {
                                         writer_.staged_rows(newest), writer_.table,
                                         versions_.same_key("held", "fresh"), versions_.is_fresh_newer(),
                                         is_retraced, is_changed()));
+    const std::int64_t deleted =
+        plan_.source_keys == nullptr ? 0 : stage_deleted_rows(writer_, stage_, *plan_.source_keys);
+    if (writer_.batch.rows == 0 && deleted == 0) return {};
     const std::int64_t changed =
-        target_.change(merge_statement(newest, deleted, retraced > 0 ? is_retraced : ""));
-    return {changed - retraced - deleted.count, deleted.count};
+        target_.change(merge_statement(newest, deleted > 0, retraced > 0 ? is_retraced : ""));
+    return {changed - retraced - deleted, deleted};
   }
 
  private:
@@ -67,17 +66,11 @@ class Merger {
   }
 
   /// `newest` is what follows `from` for the rows to merge.
-  std::string merge_statement(const std::string& newest, const DeletedRows& deleted,
+  std::string merge_statement(const std::string& newest, bool has_deleted_rows,
                               const std::string& is_retraced) const {
     const bool owns_deleted_at = writer_.load.owns_deleted_at;
-    std::string source = writer_.staged_rows(newest, ", _lauter_order");
-    if (deleted.count > 0) {
-      // A deleted row comes as a version of itself, with an order that no staged row has.
-      source += fmt::format("\nunion all select {}{}, {}{}, -1 from {} as held where {}", writer_.each("{0}"),
-                            writer_.now, load_id_literal(ids_.current),
-                            owns_deleted_at ? ", " + writer_.now : "", writer_.table, deleted.condition);
-    }
-    const bool removes = deleted.count > 0 && writer_.settings.deletes == Deletes::Remove;
+    const std::string source = writer_.staged_rows(newest, ", _lauter_order");
+    const bool removes = has_deleted_rows && writer_.settings.deletes == Deletes::Remove;
     return fmt::format(
         R"(merge into {table} as held using ({source}) as fresh on {same_key}{removal}
 when matched and {is_newer} and ({is_changed} or {is_retraced}) then update set {changes}{loaded_at} = {time}, {id} = fresh.{id}{mark}

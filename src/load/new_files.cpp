@@ -40,7 +40,7 @@ class NewFileReader {
     std::ranges::sort(found, {}, &FoundFile::name);
     std::vector<std::pair<const FoundFile*, Share>> shares;
     for (const FoundFile& file : found) {
-      changes_.moved += file.is_moved ? 1 : 0;
+      changes_.moved += file.is_moved && !reads_again_ ? 1 : 0;
       shares.emplace_back(&file,
                           settings_.mode == Mode::Merge ? share_to_merge(file) : share_to_append(file));
     }
@@ -75,6 +75,10 @@ class NewFileReader {
     } else if (!file.is_traced) {
       throw untraced_rows(file.name,
                           "delete its old rows yourself and load once with `changed_files: append`");
+    }
+    if (file.bytes == 0 && file.rows != 0 && !settings_.allows_empty) {
+      throw Error("no-rows", fmt::format("{} is now empty, as a file is whose delivery broke off", file.name))
+          .hint("the table keeps its old rows. If a file may be empty, set `allow_empty: true`");
     }
     changes_.swapped.push_back({file.number, file.since});
     return Share::All;
@@ -196,7 +200,7 @@ std::vector<FileRows> FileChanges::judged_again() const {
 Parts read_new_files(Workspace& work, const FilesSource& source, bool reads_again, State& state,
                      FileChanges& changes) {
   const std::set<std::string> names = matching_files(work.root, source.patterns);
-  if (names.empty() && (state.files.files.empty() || reads_again)) {
+  if (names.empty() && state.files.files.empty()) {
     throw Error("no-files", fmt::format("no file matches '{}'", join(source.patterns, "' or '")))
         .at(work.settings.places.of("from.files"))
         .hint("paths are taken from the project's folder");

@@ -10,6 +10,8 @@
 namespace lauter::load {
 namespace {
 
+constexpr const char* no_row = "1 = 0";
+
 std::string table_query(const std::string& table, warehouse::Connection& connection,
                         warehouse::Relation relation) {
   relation.identifier = table;
@@ -118,7 +120,15 @@ SourceKeys SqlReader::keys(const Target& target, const Columns& table) {
     if (keys.is_hashed.back()) hashed.push_back({names.back(), column.type});
   }
   const std::string key = join(names, ", ");
-  keys.unread = sum_unread_keys(hashed, key);
+  keys.unread = is_before_start() == no_row
+                    ? KeySum()
+                    : sum_keys(hashed, fmt::format("{} where {}", all_rows(), is_before_start()));
+  keys.sum_unread_versions = [this, hashed, key] {
+    connect();
+    const std::optional<KeySum> sum = sum_keys(hashed, unread_versions(key));
+    disconnect();
+    return sum;
+  };
   read.push_back({"is_due", {DataType::Kind::Integer}});
   const std::string query = fmt::format("select {}, case when {} then 1 else 0 end as _lauter_is_due from {}",
                                         key, is_before_start(), all_rows());
@@ -131,15 +141,15 @@ SourceKeys SqlReader::keys(const Target& target, const Columns& table) {
   return keys;
 }
 
-std::optional<KeySum> SqlReader::sum_unread_keys(std::span<const KeyColumn> hashed, const std::string& key) {
-  const std::string is_unread = is_before_start();
-  if (is_unread == "1 = 0") return KeySum();
-  // A source may have several versions of a key. The key was read if any of them was.
-  const std::string query = key_sum_query(
-      *bulk_, hashed,
-      fmt::format("{0} group by {1} having max(case when {2} then 1 else 0 end) = 1 and "
-                  "max(case when {3} >= {4} or {3} is null then 1 else 0 end) = 0",
-                  all_rows(), key, is_unread, quoted(*cursor_), cursor_literal(start_, cursor_->type)));
+std::string SqlReader::unread_versions(const std::string& key) const {
+  return fmt::format(
+      "{0} group by {1} having max(case when {2} then 1 else 0 end) = 1 and "
+      "max(case when {3} >= {4} or {3} is null then 1 else 0 end) = 0",
+      all_rows(), key, is_before_start(), quoted(*cursor_), cursor_literal(start_, cursor_->type));
+}
+
+std::optional<KeySum> SqlReader::sum_keys(std::span<const KeyColumn> hashed, const std::string& from) {
+  const std::string query = key_sum_query(*bulk_, hashed, from);
   work_.log(fmt::format("On {}: {}", source_.connection, query));
   try {
     return read_key_sum(*bulk_, query);
@@ -164,7 +174,7 @@ std::string SqlReader::all_rows() const {
 }
 
 std::string SqlReader::is_before_start() const {
-  if (!start_ || !filters_by_cursor() || start_ == work_.settings.cursor->initial) return "1 = 0";
+  if (!start_ || !filters_by_cursor() || start_ == work_.settings.cursor->initial) return no_row;
   std::string condition = fmt::format("{} < {}", quoted(*cursor_), cursor_literal(start_, cursor_->type));
   if (const std::optional<std::string>& initial = work_.settings.cursor->initial)
     condition += fmt::format(" and {} >= {}", quoted(*cursor_), cursor_literal(initial, cursor_->type));

@@ -39,7 +39,9 @@ class SqlReader {
   std::string all_rows() const;
   /// Whether a row lies before those that read() asked for, though not before the cursor's `initial`.
   std::string is_before_start() const;
-  std::optional<KeySum> sum_unread_keys(std::span<const KeyColumn> hashed, const std::string& key);
+  std::optional<KeySum> sum_keys(std::span<const KeyColumn> hashed, const std::string& from);
+  /// What follows `from` for a row for each `key` of which read() asked for no version.
+  std::string unread_versions(const std::string& key) const;
 
   Workspace& work_;
   const SqlSource& source_;

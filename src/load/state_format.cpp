@@ -30,30 +30,35 @@ Micros stored_time(const Value& text) {
   return parse_iso_time(text.as_string()).value_or(ParsedTime()).moment();
 }
 
-/// Leaves out what is usual, since a table may have taken many thousands of files.
+/// A list is short, which counts: Trino takes no statement of more than a million characters. What few files
+/// have follows in a mapping.
 Value encode_file(const TakenFile& file) {
-  Value fields = Value::dict({{"name", file.name},
-                              {"number", file.number},
-                              {"stamp", file.stamp},
-                              {"digest", file.digest},
-                              {"bytes", static_cast<std::int64_t>(file.bytes)},
-                              {"rows", file.rows}});
-  if (file.since != 0) fields.as_dict().set("since", file.since);
-  if (file.is_gone) fields.as_dict().set("is_gone", true);
-  if (!file.is_traced) fields.as_dict().set("is_untraced", true);
-  return fields;
+  std::vector<Value> fields = {file.name,
+                               file.number,
+                               file.is_gone ? "" : file.stamp,
+                               file.digest,
+                               static_cast<std::int64_t>(file.bytes),
+                               file.rows};
+  Value rare = Value::dict();
+  if (file.since != 0) rare.as_dict().set("since", file.since);
+  if (!file.is_traced) rare.as_dict().set("untraced", true);
+  if (rare.truthy()) fields.push_back(rare);
+  return Value::list(std::move(fields));
 }
 
-TakenFile decode_file(const Value& fields) {
-  return {.name = std::string(fields.get("name").as_string()),
-          .number = fields.get("number").as_int(),
-          .stamp = std::string(fields.get("stamp").as_string()),
-          .digest = std::string(fields.get("digest").as_string()),
-          .bytes = static_cast<std::uint64_t>(fields.get("bytes").as_int()),
-          .rows = fields.get("rows").as_int(),
-          .since = fields.get("since").value_or(0).as_int(),
-          .is_gone = fields.get("is_gone").truthy(),
-          .is_traced = !fields.get("is_untraced").truthy()};
+TakenFile decode_file(const Value& list) {
+  const auto fields = list.items();
+  if (fields.size() < 6) throw Error("invalid-state", "a file's entry is too short");
+  const Value rare = fields.size() > 6 ? fields[6] : Value::dict();
+  return {.name = std::string(fields[0].as_string()),
+          .number = fields[1].as_int(),
+          .stamp = std::string(fields[2].as_string()),
+          .digest = std::string(fields[3].as_string()),
+          .bytes = static_cast<std::uint64_t>(fields[4].as_int()),
+          .rows = fields[5].as_int(),
+          .since = rare.get("since").value_or(0).as_int(),
+          .is_gone = fields[2].as_string().empty(),
+          .is_traced = !rare.get("untraced").truthy()};
 }
 
 /// A stamp of version 1 is the size and then two times, each as seconds, a point and nanoseconds. The last is

@@ -148,10 +148,9 @@ std::string Writer::all_names() const {
 }
 
 std::string Writer::staged_rows(std::string_view stage, std::string_view more) const {
-  const std::string not_deleted =
-      fmt::format(", cast(null as {}) as {}", target.type_name(DataType::Kind::Timestamp), deleted_at);
+  const std::string mark = fmt::format(", case when _lauter_order < 0 then {} end as {}", now, deleted_at);
   return fmt::format("select {}{} as {}, {}{}{} from {}", each("{0}"), now, loaded_at, id,
-                     load.owns_deleted_at ? not_deleted : "", more, stage);
+                     load.owns_deleted_at ? mark : "", more, stage);
 }
 
 }  // namespace lauter::load

@@ -37,7 +37,7 @@ struct Writer {
   /// Needs a transaction, since it takes a statement for each piece of the batch.
   void copy_into_table() const;
   /// Copies the batch into a work table, and returns its name. Beside the columns it has `_load_id`, and
-  /// `_lauter_order`, which is never negative.
+  /// `_lauter_order`. That is negative only for rows that are added to it to say that they were deleted.
   std::string stage_batch();
   /// Makes an empty table that lasts until drop_work_tables(). `definitions` is SQL for its columns.
   std::string make_work_table(WorkTable role, std::string_view definitions);

@@ -1,4 +1,6 @@
-"""The same files, loaded in each mode."""
+"""The same loads for each engine."""
+
+import json
 
 
 def declare_each_mode(project, **source):
@@ -34,3 +36,59 @@ def check_audit_of_each_mode(project, schema="raw"):
     assert values() == [[(1,)]] * 3
     project.write({"in/b.jsonl": '{"id": 2, "n": 2, "more": true}\n'}).run("build --load --audit")
     assert values() == [[(1,), (2,)]] * 3
+
+
+def follow_changing_sources(project, read_rows, schema="raw"):
+    """Takes an engine through each statement that files and sources that change lead to.
+
+    `read_rows(table, columns)` gives sorted rows. The project's target must be named `dev`.
+    """
+
+    def declare(**tables):
+        entries = [
+            {"name": name, "config": {"meta": {"lauter": {"load": load}}}} for name, load in tables.items()
+        ]
+        project.write({"models/raw.yml": {"sources": [{"name": "raw", "schema": schema, "tables": entries}]}})
+
+    def deliver(flags="", **files):
+        for name, rows in files.items():
+            lines = [
+                json.dumps({"id": key, "day": f"2025-01-0{day}", "doc": doc}) + "\n" for key, day, doc in rows
+            ]
+            project.write({f"in/{name}.jsonl": "".join(lines)})
+        project.run(f"load {flags}")
+
+    files = {"from": {"files": "in/*.jsonl"}, "changed_files": "replace"}
+    declare(
+        swapped=files, overlapping=files | {"cursor": "day"}, newest=files | {"key": "id", "cursor": "day"}
+    )
+    doc, respelled = {"a": 1, "b": 2}, {"b": 2, "a": 1}
+    deliver(a=[(1, 5, doc), (2, 1, doc)])
+    deliver(a=[(1, 5, doc), (3, 1, doc)], b=[(1, 5, respelled), (1, 2, doc), (2, 1, respelled)])
+    assert read_rows("swapped", "id") == [(1,), (1,), (1,), (2,), (3,)]
+    assert read_rows("overlapping", "id") == [(1,), (1,), (2,), (3,)]
+    assert read_rows("newest", "id, day(day) as d") == [(1, 5), (2, 1), (3, 1)]
+    assert project.results()["raw.newest"]["adapter_response"]["rows_affected"] == 1
+
+    declare(swapped=files | {"key": "id"})
+    deliver("--reload --select source:raw")
+    assert read_rows("swapped", "id, day(day) as d") == [(1, 2), (2, 1), (3, 1)]
+
+    def mirror(*keys):
+        """The source is a table that is loaded too."""
+        declare(origin={"from": {"files": "origin.csv"}, "mode": "replace"})
+        project.write({"origin.csv": "id,code,n\n" + "".join(f"{key},k{key},{key}\n" for key in keys)}).run(
+            "load"
+        )
+        load = {
+            "from": {"sql": {"connection": "dev", "table": f"{schema}.origin", "allow_builds": True}},
+            "cursor": "n",
+        }
+        declare(marked=load | {"key": ["id", "code"]}, removed=load | {"key": "id", "deletes": "remove"})
+        project.run("load")
+        marks = read_rows("marked", "id, case when _deleted_at is null then 1 else 0 end as is_live")
+        assert [key for key, is_live in marks if is_live] == list(keys)
+        assert read_rows("removed", "id") == [(key,) for key in keys]
+
+    for keys in ((1, 2, 3), (1, 3, 4), (2, 3, 4)):
+        mirror(*keys)

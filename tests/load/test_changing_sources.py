@@ -122,6 +122,16 @@ def test_other_keys_are_summed_alike_on_both_sides(project, erp, key):
     assert live(project) == ["0", "1", "3", "4"]
 
 
+def test_a_log_of_changes_gives_its_newest_versions_and_no_keys(project, erp):
+    erp.query(
+        "insert into orders values (1, 'b', '2025-03-01'), (1, 'c', '2025-02-01'), (2, 'd', '2025-01-09')"
+    )
+    connect(project, erp).source(ORDERS, key="id", cursor="changed").load()
+    project.load()
+    assert not keys_were_read(project)
+    assert project.rows("id", "v") == [("1", "b"), ("2", "d"), ("3", "a"), ("4", "a")]
+
+
 @pytest.mark.parametrize("cursor", [None, "changed", "v"])
 def test_deleted_rows_may_be_removed_or_kept(anywhere, erp, cursor):
     tables = {

@@ -61,6 +61,21 @@ def test_a_correction_swaps_the_rows_of_its_file(anywhere):
     assert anywhere.rows("id") == ["2", "5"]
 
 
+def test_a_correction_that_is_empty_does_not_wipe_its_rows(local):
+    local.source(changed_files="replace").load({"a.csv": as_csv([1]), "b.csv": as_csv([2])})
+    assert "allow_empty" in local.refusal({"a.csv": ""})
+    assert "allow_empty" in local.refusal({"a.csv": "id\n", "b.csv": "id\n"})
+    assert local.rows("id") == ["1", "2"]
+    local.source(changed_files="replace", allow_empty=True).load()
+    assert local.rows("id") == []
+
+
+def test_a_reload_may_find_no_file_left(local):
+    local.source().load({"a.csv": as_csv([1, 1])})
+    local.source(key="id").load({"a.csv": None}, RELOAD)
+    assert local.rows("id") == ["1"]
+
+
 def test_each_version_may_be_a_delivery_which_a_reload_keeps(anywhere):
     anywhere.source(changed_files="append").load({"today.csv": as_csv([1, 2]), "once.csv": as_csv([9])})
     anywhere.load({"today.csv": as_csv([2, 3]), "once.csv": None})

@@ -6,7 +6,7 @@ import shutil
 import pytest
 
 from harness import REPOSITORY
-from harness.load_modes import check_audit_of_each_mode, declare_each_mode
+from harness.load_modes import check_audit_of_each_mode, declare_each_mode, follow_changing_sources
 
 pytestmark = pytest.mark.heavy
 
@@ -53,6 +53,12 @@ def test_each_mode_keeps_exact_values_and_follows_new_columns(project):
     assert project.query("select id, n, more from raw.merged order by id") == [(1, 2, None), (2, 2.5, True)]
     for name in ("appended", "replaced"):
         assert project.query(f"select n from raw.{name} order by n") == [(1,), (2,), (2.5,)]
+
+
+def test_tables_follow_sources_that_change(project):
+    follow_changing_sources(
+        project, lambda table, columns: sorted(project.query(f"select {columns} from raw.{table}"))
+    )
 
 
 def test_lineage_follows_flatten_and_paths(project):

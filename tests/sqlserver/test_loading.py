@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from harness.load_modes import check_audit_of_each_mode, declare_each_mode
+from harness.load_modes import check_audit_of_each_mode, declare_each_mode, follow_changing_sources
 
 pytestmark = pytest.mark.heavy
 
@@ -19,6 +19,13 @@ def test_each_mode_of_loading_speaks_tsql(project):
     assert project.query("select id, n, more from raw.merged order by id") == [(1, 2, None), (2, 3, True)]
     for name in ("appended", "replaced"):
         assert project.query(f"select n from raw.{name} order by n") == [(1,), (2,), (3,)]
+    assert project.unparsable() == []
+
+
+def test_tables_follow_sources_that_change(project):
+    follow_changing_sources(
+        project, lambda table, columns: sorted(project.query(f"select {columns} from raw.{table}"))
+    )
     assert project.unparsable() == []
 
 

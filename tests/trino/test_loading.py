@@ -4,7 +4,7 @@ import json
 import shutil
 
 from harness import REPOSITORY
-from harness.load_modes import check_audit_of_each_mode, declare_each_mode
+from harness.load_modes import check_audit_of_each_mode, declare_each_mode, follow_changing_sources
 
 
 def declare(lake, **tables):
@@ -51,6 +51,10 @@ def test_each_mode_keeps_exact_values_and_follows_new_columns(lake):
         name: lake.rows(name, "id, cast(n as double), more") for name in ("appended", "merged", "replaced")
     }
     assert found == {"appended": everything, "merged": everything[1:], "replaced": everything}
+
+
+def test_tables_follow_sources_that_change(lake):
+    follow_changing_sources(lake, lake.rows, lake.schema)
 
 
 def test_a_load_that_died_is_settled_by_the_next(lake):
