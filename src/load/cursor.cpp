@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <array>
 #include <cctype>
 #include <cmath>
 #include <cstdlib>
@@ -24,6 +25,25 @@ std::string earlier_time(const std::string& text, const Moment& time, const Look
     if (at != 10) earlier[at] = digits[at];
   }
   return earlier;
+}
+
+/// A number does not say whether it is a time, but the name of its column mostly does.
+bool names_a_time(std::string_view column) {
+  const std::string name = to_lower(column);
+  const auto is_in_name = [&](std::string_view word) { return name.contains(word); };
+  return name == "ts" || name.ends_with("_ts") || name.ends_with("_at") ||
+         std::ranges::any_of(std::array{"time", "date", "created", "modified", "changed", "epoch"},
+                             is_in_name);
+}
+
+/// `now` as a Unix time in the unit of `amount`, if that is one since 2001 in seconds, milliseconds,
+/// microseconds or nanoseconds.
+std::optional<long double> unix_time_like(long double amount, Micros now) {
+  for (const long double per_second : {1.0L, 1e3L, 1e6L, 1e9L}) {
+    const long double scaled = static_cast<long double>(now) * per_second / micros_per_second;
+    if (amount >= 1e9L * per_second && amount <= scaled) return scaled;
+  }
+  return std::nullopt;
 }
 
 }  // namespace
@@ -61,6 +81,15 @@ void Cursor::enter(const std::string& item) {
         .at(settings_->places.of("cursor.initial"))
         .hint("write a number, or an ISO date or time");
   greatest_ = reached_.contains(item) ? rank(reached_[item]) : std::nullopt;
+  may_be_unix_time_ = names_a_time(settings_->column);
+  unix_now_.reset();
+  if (greatest_) look_for_unix_time(*greatest_);
+}
+
+void Cursor::look_for_unix_time(const Rank& value) {
+  if (!may_be_unix_time_ || unix_now_ || value.kind != Kind::Number) return;
+  unix_now_ = unix_time_like(value.amount, now_);
+  if (unix_now_ && greatest_ && greatest_->amount > *unix_now_) greatest_.reset();
 }
 
 std::optional<bool> Cursor::admits(std::string_view text) const {
@@ -78,6 +107,8 @@ void Cursor::advance(std::string_view text) {
     has_met_far_future_ |= value->amount > static_cast<long double>(far_future());
     return;
   }
+  look_for_unix_time(*value);
+  if (unix_now_ && value->amount > *unix_now_) return;
   if (std::isinf(value->amount) || (greatest_ && !(*greatest_ < *value))) return;
   greatest_ = std::move(value);
   reached_[item_] = text;

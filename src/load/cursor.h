@@ -60,6 +60,8 @@ class Cursor {
     bool operator<(const Rank& other) const { return amount < other.amount || code < other.code; }
   };
   static std::optional<Rank> rank(std::string_view text);
+  /// Sets `unix_now_` at the first value that is a Unix time in the past, and takes back a move beyond that.
+  void look_for_unix_time(const Rank& value);
 
   const std::optional<CursorSettings>& settings_;
   CursorValues stored_;
@@ -68,6 +70,9 @@ class Cursor {
   std::optional<Rank> start_;
   std::optional<Rank> greatest_;
   Micros now_ = now_utc();
+  bool may_be_unix_time_ = false;
+  /// The present, in the unit of the values, once they have shown themselves to be Unix times.
+  std::optional<long double> unix_now_;
   Kind kind_ = Kind::Code;
   bool has_met_far_future_ = false;
 };

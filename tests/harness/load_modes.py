@@ -65,10 +65,10 @@ def follow_changing_sources(project, read_rows, schema="raw"):
     doc, respelled = {"a": 1, "b": 2}, {"b": 2, "a": 1}
     deliver(a=[(1, 5, doc), (2, 1, doc)])
     deliver(a=[(1, 5, doc), (3, 1, doc)], b=[(1, 5, respelled), (1, 2, doc), (2, 1, respelled)])
+    assert project.results()["raw.newest"]["adapter_response"]["rows_affected"] == 1
     assert read_rows("swapped", "id") == [(1,), (1,), (1,), (2,), (3,)]
     assert read_rows("overlapping", "id") == [(1,), (1,), (2,), (3,)]
     assert read_rows("newest", "id, day(day) as d") == [(1, 5), (2, 1), (3, 1)]
-    assert project.results()["raw.newest"]["adapter_response"]["rows_affected"] == 1
 
     declare(swapped=files | {"key": "id"})
     deliver("--reload --select source:raw")

@@ -69,6 +69,16 @@ def test_a_time_in_the_future_does_not_move_the_cursor(local, erp, load):
     assert "again" not in local.results()["shop.items"]["message"]
 
 
+@pytest.mark.parametrize(
+    ("column", "unit", "ids"), [("created", 1, "123"), ("sent_at", 1000, "123"), ("serial", 1, "12")]
+)
+def test_nor_does_a_unix_time_in_the_future(local, column, unit, ids):
+    rows = [{"id": 1, column: 7_400_000_000 * unit}, {"id": 2, column: 1_700_000_000 * unit}]
+    local.script(PRINT_ROWS, key="id", cursor=column).load({"rows.jsonl": rows})
+    local.load({"rows.jsonl": [*rows, {"id": 3, column: 1_700_000_001 * unit}]})
+    assert local.rows("id") == list(ids)
+
+
 @pytest.mark.parametrize("load", [{"key": "id"}, {"cursor": "at"}])
 def test_json_is_compared_by_value(anywhere, load):
     def rows(*documents):

@@ -171,10 +171,13 @@ class StagedBulkPath final : public BulkPath {
   }
 
   bool holds_nul() const override { return true; }
-  bool compares_json() const override { return true; }
 
   std::string text_hash(std::string_view text) const override {
-    return fmt::format("to_number(upper(substr(md5({}), 1, 7)), 'XXXXXXX')", text);
+    std::string number = "cast(0 as bigint)";
+    for (int digit = 1; digit <= 7; ++digit)
+      number = fmt::format("({} * 16 + position(substr(md5({}), {}, 1) in '123456789abcdef'))", number, text,
+                           digit);
+    return number;
   }
 
   /// `if not exists` would need the right to create one even then.
