@@ -10,10 +10,9 @@
 #include "load/bad_rows.h"
 #include "load/junk.h"
 #include "load/modes.h"
-#include "load/rereading.h"
+#include "load/recall.h"
 #include "load/sources.h"
 #include "load/sql.h"
-#include "load/state_format.h"
 
 namespace lauter::load {
 namespace {
@@ -42,9 +41,20 @@ class Load {
 
   /// Fetches the rows and judges them. It changes nothing.
   void read() {
-    recall();
+    Recalled recalled = recall(request_, target_, store_, reread_reason_);
     count("read", 0, 0);
-    if (const auto* sql = std::get_if<SqlSource>(&settings_.from)) look_at_database(*sql);
+    if (const auto* sql = std::get_if<SqlSource>(&settings_.from)) {
+      database_.emplace(work_, *sql, [this, sql] { return request_.connect(sql->connection); });
+      recall_with_columns(request_, target_, *database_, recalled);
+    }
+    stored_ = std::move(recalled.columns);
+    state_ = std::move(recalled.state);
+    reread_reason_ = std::move(recalled.reread_reason);
+    had_state_ = recalled.has_state;
+    plan_.had_rows = state_.has_rows;
+    plan_.reloads = request_.reloads && plan_.had_rows;
+    plan_.is_new_key = recalled.is_new_key;
+
     const bool takes_all =
         settings_.has_files() || (settings_.finds_deletes() && !database_->filters_by_cursor());
     Cursor& cursor = cursor_.emplace(settings_.cursor, state_.cursors,
@@ -124,93 +134,6 @@ class Load {
     request_.on_progress(step, rows, total);
   }
 
-  void refuse_foreign_table(const std::optional<State>& last) const {
-    if (stored_.empty() || request_.takes_over || (last && last->target == request_.target_name)) return;
-    const std::string table = target_.table.render();
-    throw Error("foreign-table",
-                last ? fmt::format("{} belongs to the target '{}', which loaded it, and not to '{}'", table,
-                                   last->target, request_.target_name)
-                     : fmt::format("{} was not loaded by lauter", table))
-        .hint("to load it from this target from now on, pass --take-over");
-  }
-
-  /// Reads the table's columns and its state, and keeps what still holds of that.
-  void recall() {
-    const std::optional<State> last = store_.read();
-    stored_ = target_.columns(target_.table);
-    refuse_foreign_table(last);
-    if (last && !stored_.empty()) state_ = *last;
-    state_.loaded_at = last ? last->loaded_at : 0;
-    state_.target = request_.target_name;
-    store_.assign_load_id(state_);
-    plan_.had_rows = !stored_.empty() && target_.has_rows(target_.table.render());
-    plan_.reloads = request_.reloads && plan_.had_rows;
-    knows_rows_ = last.has_value();
-
-    if (settings_.mode == Mode::Replace || (state_.has_rows && !plan_.had_rows)) {
-      state_.files = {};
-      state_.cursors.clear();
-      state_.initial.clear();
-      state_.late_columns.clear();
-    }
-    state_.has_rows = plan_.had_rows;
-    rank_untraced_files(target_, state_.files);
-    if (state_.source_columns.empty()) {
-      for (const TypedColumn& column : stored_) state_.source_columns.insert(to_lower(column.name));
-    }
-    const std::set<std::string> key = state_.key;
-    if (const std::string reason = note_what_is_read(settings_, state_); !reason.empty()) read_again(reason);
-    plan_.is_new_key = plan_.had_rows && key != state_.key;
-    if (request_.reloads || !reread_reason_.empty()) state_.cursors.clear();
-    // Version 1 let a time in the future move the cursor, and has missed every row since.
-    const auto is_future = [now = format_utc(now_utc())](const auto& one) {
-      return Cursor::is_before(now, one.second);
-    };
-    if (std::erase_if(state_.cursors, is_future) > 0 && !settings_.has_files())
-      reread_reason_ = "the cursor was in the future";
-    if (!is_stored("_deleted_at")) state_.owns_deleted_at = false;
-  }
-
-  bool is_stored(std::string_view name) const {
-    return std::ranges::any_of(
-        stored_, [&](const TypedColumn& column) { return equals_ignoring_case(column.name, name); });
-  }
-
-  void read_again(const std::string& reason) {
-    if (settings_.mode == Mode::Append && !request_.reloads) throw needs_reload(settings_, target_, reason);
-    state_.cursors.clear();
-    reread_reason_ = reason;
-  }
-
-  /// Connects to the source, and sees what its columns mean for this load.
-  void look_at_database(const SqlSource& source) {
-    database_.emplace(work_, source, [this, &source] { return request_.connect(source.connection); });
-    if (settings_.finds_deletes() && settings_.deletes != Deletes::Remove) claim_deleted_at();
-    for (const TypedColumn& column : database_->columns()) {
-      const bool is_new =
-          !state_.source_columns.contains(to_lower(name_in_table(target_, column.name, state_)));
-      if (is_new && plan_.had_rows && state_.cursors.contains("") &&
-          database_->has_old_values(column, state_.cursors[""]))
-        read_again(fmt::format("old rows have values in the new column '{}'", column.name));
-    }
-  }
-
-  void claim_deleted_at() {
-    const bool is_given = std::ranges::any_of(database_->columns(), [](const TypedColumn& column) {
-      return equals_ignoring_case(column.name, "_deleted_at");
-    });
-    if (!std::exchange(state_.owns_deleted_at, true) && is_given && is_stored("_deleted_at")) {
-      throw Error(
-          "column-collision",
-          fmt::format("{} has the source's column `_deleted_at`, so lauter cannot mark deleted rows there",
-                      target_.table.render()))
-          .at(settings_.places.of("deletes"))
-          .hint(
-              "set `deletes: keep` or `remove`, or rename that column of the table to `_source_deleted_at`; "
-              "nothing was loaded");
-    }
-  }
-
   Parts fetch(const Cursor& cursor) {
     if (const auto* files = std::get_if<FilesSource>(&settings_.from))
       return read_new_files(work_, *files, request_.reloads || !reread_reason_.empty(), state_, plan_.files);
@@ -240,7 +163,7 @@ class Load {
 
   /// Files that are read again take the place of their rows. Anything else that comes again must be compared.
   bool may_overlap() const {
-    if (plan_.reloads && (!settings_.has_files() || !knows_rows_)) return true;
+    if (plan_.reloads && (!settings_.has_files() || !had_state_)) return true;
     const bool has_several_files =
         !parts_.empty() && parts_.front()->file_number != parts_.back()->file_number;
     return settings_.cursor && (plan_.had_rows || has_several_files);
@@ -251,7 +174,7 @@ class Load {
     const auto stays = [](const Column& column) { return column.stored == column.type; };
     return settings_.has_files() && settings_.mode != Mode::Replace && parts_.empty() && !stored_.empty() &&
            plan_.files.swapped.empty() && plan_.files.rewritten.empty() && !plan_.is_new_key &&
-           !plan_.reloads && knows_rows_ && std::ranges::all_of(columns_, stays);
+           !plan_.reloads && had_state_ && std::ranges::all_of(columns_, stays);
   }
 
   /// Runs `work` with a writer for `into`, in one transaction if the engine has them.
@@ -272,6 +195,11 @@ class Load {
       const Written written = work(writer);
       if (into.has_transactions) into.connection.commit();
       return written;
+    } catch (const warehouse::SqlError&) {
+      // The statement may yet take effect, if only the connection was lost. The next load will see.
+      is_pending_ = false;
+      roll_back();
+      throw;
     } catch (...) {
       roll_back();
       throw;
@@ -323,7 +251,8 @@ class Load {
   std::vector<TypedColumn> stored_;
   State state_;
   /// False for a table that is taken over with no state.
-  bool knows_rows_ = false;
+  bool had_state_ = false;
+  /// Whether a state is pending whose fate this load can tell.
   bool is_pending_ = false;
   std::optional<SqlReader> database_;
   std::optional<Cursor> cursor_;

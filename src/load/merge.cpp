@@ -125,7 +125,9 @@ when not matched then insert ({columns}{loaded_at}, {id}) values ({values}{now},
           "key-not-unique",
           fmt::format("{} was loaded without this key, and does not have one row for each", writer_.table))
           .at(place)
-          .hint("load once with --reload, which keeps the newest row of each key; nothing was loaded");
+          .hint(
+              "load it once with --reload --select, which keeps the newest row of each key; nothing was "
+              "loaded");
     }
     if (target_.has_rows(fmt::format("{} where {} and not {}", writer_.table, lacks_key,
                                      ids_.is_from_files(writer_.id, plan_.files.swapped)))) {

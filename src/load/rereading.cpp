@@ -64,7 +64,8 @@ Error needs_reload(const Settings& settings, const Target& target, std::string_v
                            reason, target.table.render()))
       .at(settings.places.of("from"))
       .hint(
-          "load once with --reload, which adds the rows that the table lacks, going by their values. If old "
+          "load it once with --reload --select, which adds the rows that the table lacks, going by their "
+          "values. If old "
           "rows now "
           "come with other values, add a `key`, or empty the table; nothing was loaded");
 }
