@@ -16,13 +16,13 @@
   {% if not (lauter_is_built_in('create_csv_table') and lauter_is_built_in('load_csv_rows')) %}
     {{ return(default__reset_csv_table(model, true, old_relation, agate_table)) }}
   {% endif %}
-  {% set staged = make_intermediate_relation(old_relation).incorporate(type='table') %}
+  {% set staged = make_intermediate_relation(this).incorporate(type='table') %}
   {% do drop_relation_if_exists(load_cached_relation(staged)) %}
   {% set ddl = lauter_seed_table_sql(staged, model, agate_table) %}
   {% do lauter_execute(ddl) %}
   {% do adapter.cache_added(staged) %}
   {% if has_rows %}{% do store_raw_result('lauter_seed_loaded', adapter.load_csv(staged, agate_table, as_read=true)) %}{% endif %}
-  {% do lauter_move_candidate(staged, old_relation, old_relation, true) %}
+  {% do lauter_move_candidate(staged, old_relation, this.incorporate(type='table'), true) %}
   {{ return(ddl) }}
 {% endmacro %}
 

@@ -243,10 +243,11 @@ def test_the_table_follows_the_file_and_its_declared_types(anywhere, command):
 
 
 def test_a_table_that_still_fits_is_kept(anywhere):
+    header = "long" * 20 + ",id,cost,seen,note"
     anywhere.configure(seeds={"+column_types": {"cost": "decimal(9,2)"}})
-    anywhere.write({"seeds/s.csv": "id,cost,seen,note\n1,2,2024-01-02 03:04:05,x\n"}).run("seed")
+    anywhere.write({"seeds/s.csv": f"{header}\n0,1,2,2024-01-02 03:04:05,x\n"}).run("seed")
     anywhere.query("create index by_hand on main.s (id)")
-    anywhere.write({"seeds/s.csv": "id,cost,seen,note\n2,3,2024-01-03 03:04:05,\n"}).run("seed")
+    anywhere.write({"seeds/s.csv": f"{header}\n0,2,3,2024-01-03 03:04:05,\n"}).run("seed")
     assert anywhere.rows("select indexname from pg_indexes where tablename = 's'") == [("by_hand",)]
     assert anywhere.types("s")["note"] in TEXT
     assert anywhere.types("s__dbt_tmp") == {}

@@ -68,6 +68,10 @@ def test_a_bad_seed_keeps_its_old_rows(project):
     project.write({"seeds/s.csv": "id\n2\nx\n"}).run("seed", code=1)
     project.run("seed --full-refresh", code=1)
     assert project.query("select * from dev.s") == [(1,)]
+    # The emulator drops the `or replace` of a clone.
+    project.stand_in(
+        {r"or replace table \S+\.s clone": "create or replace table dev.s as select * from dev.s__dbt_tmp"}
+    )
     project.write({"seeds/s.csv": "id,v\n2,x\n"}).run("seed")
     assert project.query("select * from dev.s") == [(2, "x")]
     project.write({"seeds/s.csv": "id,v\n3,y\n"}).run("seed --full-refresh")

@@ -63,21 +63,24 @@
   {% for name, type in types.items() %}
     {% set is_quoted = get_seed_column_quoted_csv(model, [name]) != name %}
     {% set held_type = held.get(name) if is_quoted else folded.get(name | trim | lower) %}
-    {% if held_type is none %}{{ return(false) }}{% endif %}
-    {% if (name in declared or not adapter.seed_column_is_blank(agate_table, loop.index0))
-          and not lauter_is_plainly_one_type(held_type | lower, type | lower) %}
-      {% do in_doubt.update({loop.index0: held_type}) %}
+    {% set suits_any_type = name not in declared and adapter.seed_column_is_blank(agate_table, loop.index0) %}
+    {% if held_type is none or not (suits_any_type or lauter_is_plainly_one_type(held_type | lower, type | lower)) %}
+      {% do in_doubt.update({loop.index0: suits_any_type}) %}
     {% endif %}
   {% endfor %}
   {% if not in_doubt %}{{ return(true) }}{% endif %}
 
-  {# Only the warehouse knows all the names of its types, so it is given an empty table to describe. #}
-  {% set trial = make_intermediate_relation(table).incorporate(type='table') %}
+  {# Only the warehouse knows all the names of its types, and how it cuts a long name. So it is given an empty
+     table to describe. #}
+  {% set trial = make_intermediate_relation(this).incorporate(type='table') %}
   {% do drop_relation_if_exists(load_cached_relation(trial)) %}
   {% do lauter_execute(lauter_seed_table_sql(trial, model, agate_table)) %}
-  {% set wanted = lauter_column_type_names(trial).values() | list %}
+  {% set wanted = lauter_column_type_names(trial).items() | list %}
   {% do lauter_execute('drop table ' ~ trial.render()) %}
-  {% for position, held_type in in_doubt.items() if held_type != wanted[position] %}{{ return(false) }}{% endfor %}
+  {% for position, suits_any_type in in_doubt.items() %}
+    {% set name, type = wanted[position] %}
+    {% if name not in held or (held[name] != type and not suits_any_type) %}{{ return(false) }}{% endif %}
+  {% endfor %}
   {{ return(true) }}
 {% endmacro %}
 
