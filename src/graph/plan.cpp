@@ -122,6 +122,8 @@ Plan plan_nodes(const Graph& graph, std::span<const NodeId> selected) {
   for (const NodeId node : selected) plan.is_work[task_of(node)] = true;
   for (const Node& node : graph.manifest().nodes) {
     for (const NodeId parent : node.parents) plan.edges.push_back({task_of(parent), task_of(node.id)});
+    if (node.type == ResourceType::Source || node.type == ResourceType::UnitTest)
+      plan.preludes.push_back(task_of(node.id));
   }
   return plan;
 }

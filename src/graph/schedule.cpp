@@ -11,6 +11,7 @@ Schedule::Schedule(const Plan& plan)
       first_follower_(is_work_.size() + 1),
       followers_(plan.edges.size()),
       waiting_on_(is_work_.size()),
+      depth_(is_work_.size()),
       chain_(is_work_.size()),
       skipped_by_(is_work_.size()),
       unfinished_(static_cast<std::size_t>(std::ranges::count(is_work_, true))) {
@@ -27,9 +28,9 @@ Schedule::Schedule(const Plan& plan)
   for (TaskId task = 0; task < is_work_.size(); ++task) {
     if (waiting_on_[task] == 0) roots.push_back(task);
   }
-  measure_chains(roots);
+  measure(roots, plan.preludes);
   for (const TaskId root : roots) {
-    is_work_[root] ? ready_.push({chain_[root], root}) : release_followers(root);
+    is_work_[root] ? make_ready(root) : release_followers(root);
   }
 }
 
@@ -38,10 +39,14 @@ std::span<const TaskId> Schedule::followers(TaskId task) const {
       .subspan(first_follower_[task], first_follower_[task + 1] - first_follower_[task]);
 }
 
-void Schedule::measure_chains(std::vector<TaskId> order) {
+void Schedule::measure(std::vector<TaskId> order, std::span<const TaskId> preludes) {
+  std::vector<bool> adds_depth = is_work_;
+  for (const TaskId prelude : preludes) adds_depth[prelude] = false;
   std::vector<std::uint32_t> waiting_on = waiting_on_;
   for (std::size_t next = 0; next < order.size(); ++next) {
-    for (const TaskId follower : followers(order[next])) {
+    const TaskId task = order[next];
+    for (const TaskId follower : followers(task)) {
+      depth_[follower] = std::max(depth_[follower], depth_[task] + (adds_depth[task] ? 1 : 0));
       if (--waiting_on[follower] == 0) order.push_back(follower);
     }
   }
@@ -73,7 +78,7 @@ void Schedule::release_followers(TaskId task) {
     for (const TaskId follower : followers(current)) {
       if (!skipped_by_[follower] && !is_firebreak_[follower]) skipped_by_[follower] = skipped_by_[current];
       if (--waiting_on_[follower] > 0) continue;
-      is_work_[follower] ? ready_.push({chain_[follower], follower}) : finished.push_back(follower);
+      is_work_[follower] ? make_ready(follower) : finished.push_back(follower);
     }
   }
 }

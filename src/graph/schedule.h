@@ -23,6 +23,8 @@ struct Plan {
   std::vector<Edge> edges;
   /// Ids that are not work, and that pass order along but not failure.
   std::vector<TaskId> firebreaks = {};
+  /// Work that leaves the depth of what follows it as it is, because dbt has no such node in its order.
+  std::vector<TaskId> preludes = {};
 };
 
 /// What a finished task means for those that wait on it.
@@ -39,8 +41,10 @@ class Schedule {
 
   explicit Schedule(const Plan& plan);
 
-  /// Claims the ready task with the longest chain of work waiting on it; ties go to the lowest id. Empty
-  /// while all unclaimed tasks are blocked: see done(). Tasks to skip are handed out like any other.
+  /// Claims the shallowest ready task: the one with the fewest layers of work above it. That is dbt's
+  /// order, on which projects rely when they read a table without `ref`. Ties go to the task with the longest
+  /// chain of work waiting on it, and then to the lowest id. Empty while all unclaimed tasks are blocked: see
+  /// done(). Tasks to skip are handed out like any other.
   std::optional<Claim> claim();
   /// Call once for each claim. Whatever waits on a skipped task is skipped too, whatever `downstream` says.
   void finish(TaskId task, Downstream downstream);
@@ -52,16 +56,20 @@ class Schedule {
 
  private:
   struct Ready {
+    std::uint32_t depth;
     std::uint32_t chain;
     TaskId task;
+    /// Whether `other` is to start first.
     bool operator<(const Ready& other) const {
+      if (depth != other.depth) return depth > other.depth;
       return chain != other.chain ? chain < other.chain : task > other.task;
     }
   };
 
   std::span<const TaskId> followers(TaskId task) const;
-  /// `order` starts as the tasks that wait on nothing.
-  void measure_chains(std::vector<TaskId> order);
+  /// Finds each task's depth and chain. `order` starts as the tasks that wait on nothing.
+  void measure(std::vector<TaskId> order, std::span<const TaskId> preludes);
+  void make_ready(TaskId task) { ready_.push({depth_[task], chain_[task], task}); }
   void release_followers(TaskId task);
 
   std::vector<bool> is_work_;
@@ -69,6 +77,7 @@ class Schedule {
   std::vector<std::uint32_t> first_follower_;  // for each id and one more, a position in followers_
   std::vector<TaskId> followers_;
   std::vector<std::uint32_t> waiting_on_;
+  std::vector<std::uint32_t> depth_;
   std::vector<std::uint32_t> chain_;
   std::vector<std::optional<TaskId>> skipped_by_;
   std::priority_queue<Ready> ready_;

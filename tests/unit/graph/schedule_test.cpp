@@ -22,8 +22,15 @@ std::vector<TaskId> run_one_by_one(const Plan& plan) {
 
 TEST(Schedule, EmptyPlanIsDone) { EXPECT_TRUE(run_one_by_one({}).empty()); }
 
-TEST(Schedule, LongestChainStartsFirstAndTiesGoToTheLowestId) {
-  EXPECT_EQ(run_one_by_one(all_work(5, {{2, 3}, {3, 4}})), (std::vector<TaskId>{2, 3, 0, 1, 4}));
+TEST(Schedule, ShallowTasksStartFirstAndTiesGoToTheLongestChainThenTheLowestId) {
+  EXPECT_EQ(run_one_by_one(all_work(5, {{2, 3}, {3, 4}})), (std::vector<TaskId>{2, 0, 1, 3, 4}));
+}
+
+TEST(Schedule, APreludeAddsNoDepth) {
+  Plan plan = all_work(5, {{0, 1}, {2, 3}, {3, 4}});
+  EXPECT_EQ(run_one_by_one(plan), (std::vector<TaskId>{2, 0, 3, 1, 4}));
+  plan.preludes = {0};
+  EXPECT_EQ(run_one_by_one(plan), (std::vector<TaskId>{2, 0, 1, 3, 4}));
 }
 
 TEST(Schedule, OnlyWorkLengthensAChain) {
