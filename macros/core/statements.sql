@@ -32,6 +32,12 @@
   {{ return(load_result('run_query_statement').table) }}
 {% endmacro %}
 
+{# Whether the relation has a row, or one that meets the condition. #}
+{% macro lauter_has_rows(relation, condition=none) %}
+  {% set query = 'select 1 as found from ' ~ relation ~ (' where ' ~ condition if condition else '') %}
+  {{ return(run_query(get_limit_subquery_sql(query, 1)).rows | length > 0) }}
+{% endmacro %}
+
 {# Runs `sql` inside the transaction, starting one if none is open. #}
 {% macro lauter_execute(sql, name=none) -%}
   {%- call statement(name) %}{{ sql }}{% endcall -%}

@@ -4,7 +4,8 @@
 
 {% macro duckdb__snapshot_string_as_time(timestamp) %}{{ lauter_literal(timestamp) }}::timestamp{% endmacro %}
 
-{# Two statements rather than a `merge`, which would skip a deleted row that returns with its old id. #}
+{# Two statements rather than a `merge`, which under a project's own materialization would skip a deleted row that
+   returns with its old id. #}
 {% macro duckdb__snapshot_merge_sql(target, source, insert_cols) -%}
   {%- set meta = lauter_snapshot_columns() -%}
   {%- set names = insert_cols | join(', ') -%}

@@ -12,6 +12,17 @@
   {{ return(get_incremental_merge_sql(arg_dict)) }}
 {% endmacro %}
 
+{% macro postgres__lauter_key_use(strategy) %}
+  {{ return('merge' if strategy == 'microbatch' else default__lauter_key_use(strategy)) }}
+{% endmacro %}
+
+{# Postgres joins by `is not distinct from` only in a loop over all pairs. Arrays take NULL for a value and can be hashed,
+   but must have one type: each `case` gives its side the type that both share, and is folded away before planning. #}
+{% macro postgres__lauter_same(left, right) -%}
+  (array[case when true then {{ left }} else {{ right }} end] = array[case when false then {{ left }} else {{ right }} end]
+   and (({{ left }}) is null) = (({{ right }}) is null))
+{%- endmacro %}
+
 {# Two statements, since `merge` needs Postgres 15. #}
 {% macro postgres__snapshot_merge_sql(target, source, insert_cols) -%}
   {%- set meta = lauter_snapshot_columns() -%}

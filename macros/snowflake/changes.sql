@@ -10,6 +10,10 @@ commit;
   {{ return(get_incremental_merge_sql(arg_dict)) }}
 {% endmacro %}
 
+{% macro snowflake__lauter_key_use(strategy) %}
+  {{ return(default__lauter_key_use('merge' if strategy == 'default' else strategy)) }}
+{% endmacro %}
+
 {% macro snowflake__get_merge_sql(target, source, unique_key, dest_columns, incremental_predicates=none) %}
   {% if not unique_key %}{{ return(lauter_sql_header() ~ get_insert_into_sql(target, source, dest_columns)) }}{% endif %}
   {{ return(default__get_merge_sql(target, source, unique_key, dest_columns, incremental_predicates)) }}

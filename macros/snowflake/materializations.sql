@@ -56,6 +56,9 @@
   {{ return(lauter_finish(view)) }}
 {% endmacro %}
 
+{# dbt-snowflake makes no backups, so a relation of such a name is someone else's. #}
+{% macro snowflake__lauter_drop_dbt_leftovers(relation) %}{% endmacro %}
+
 {% macro get_current_query_tag() %}
   {{ return(run_query("show parameters like 'query_tag' in session").rows[0]['value']) }}
 {% endmacro %}

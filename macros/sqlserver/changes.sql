@@ -4,6 +4,10 @@
   {{ return((get_incremental_merge_sql if arg_dict.unique_key else get_incremental_append_sql)(arg_dict)) }}
 {% endmacro %}
 
+{% macro sqlserver__lauter_key_use(strategy) %}
+  {{ return(default__lauter_key_use('merge' if strategy == 'default' else strategy)) }}
+{% endmacro %}
+
 {% macro sqlserver__get_merge_sql(target, source, unique_key, dest_columns, incremental_predicates=none) -%}
 {{ default__get_merge_sql(target, source, unique_key, dest_columns, incremental_predicates) | trim }};
 {%- endmacro %}

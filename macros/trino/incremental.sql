@@ -1,5 +1,10 @@
 {# Incremental strategies. #}
 
+{# As in dbt-trino, the default strategy appends. #}
+{% macro trino__lauter_key_use(strategy) %}
+  {{ return('nothing' if strategy == 'default' else default__lauter_key_use(strategy)) }}
+{% endmacro %}
+
 {% macro trino__get_merge_sql(target, source, unique_key, dest_columns, incremental_predicates=none) %}
   {% if not unique_key %}{{ return(get_insert_into_sql(target, source, dest_columns)) }}{% endif %}
   {{ return(default__get_merge_sql(target, source, unique_key, dest_columns, incremental_predicates)) }}
@@ -12,7 +17,9 @@
 {{ lauter_swap_rows_sql(target, source, dest_columns, keys, resent, limits) }}
   {%- else -%}
     {%- if keys -%}
-delete from {{ target }} where {{ lauter_all_of(['(' ~ keys | join(', ') ~ ') in (' ~ resent ~ ')'] + limits) }};
+      {%- set is_resent = lauter_key_is_in(keys, source) if lauter_surveyed_keys().nullable
+                          else '(' ~ keys | join(', ') ~ ') in (' ~ resent ~ ')' -%}
+delete from {{ target }} where {{ lauter_all_of([is_resent] + limits) }};
     {% endif -%}
 {{ get_insert_into_sql(target, source, dest_columns) }}
   {%- endif -%}
@@ -46,13 +53,10 @@ delete from {{ plan.target_relation }} where {{ lauter_all_of(limits) }};
 {%- endmacro %}
 
 {# In one commit: deletes the rows whose `keys` are among those of the query `resent` and that meet `limits`,
-   and inserts all of `source`. The new rows have null keys here, so they match nothing. #}
+   and inserts all of `source`. The new rows have null keys here, and match nothing. #}
 {% macro lauter_swap_rows_sql(target, source, columns, keys, resent, limits) -%}
-  {%- set key_names, value_names, matches = [], [], [] -%}
-  {%- for key in keys -%}
-    {%- do key_names.append('lauter_key_' ~ loop.index) -%}
-    {%- do matches.append('(' ~ key ~ ') = lauter_key_' ~ loop.index) -%}
-  {%- endfor -%}
+  {%- set key_names, value_names = lauter_key_labels(keys), [] -%}
+  {%- set matches = lauter_same_key(keys, key_names, lauter_prefixed('(', keys, ')')) -%}
   {%- for column in columns %}{% do value_names.append('lauter_value_' ~ loop.index) %}{% endfor -%}
   {%- set names = get_quoted_csv(get_list_of_column_names(columns)) -%}
 merge into {{ target }}{{ ' as DBT_INTERNAL_DEST' if 'dbt_internal_dest' in limits | join | lower }}
@@ -63,7 +67,7 @@ using (
     select true, {{ 'null, ' * keys | length }}{{ names }} from {{ source }}
   ) as lauter_rows (lauter_is_new, {{ (key_names + value_names) | join(', ') }})
 ) as lauter_batch
-on {{ lauter_all_of(matches + limits) }}
+on {{ lauter_all_of(matches + (['not lauter_is_new'] if lauter_surveyed_keys().nullable else []) + limits) }}
 when matched then delete
 when not matched and lauter_is_new then insert ({{ names }}) values ({{ value_names | join(', ') }})
 {%- endmacro %}

@@ -6,11 +6,6 @@
 {% endmaterialization %}
 
 {% materialization incremental, adapter='trino' %}
-  {% if config.get('unique_key') and not config.get('incremental_strategy') %}
-    {% do exceptions.lauter_warn('UnusedUniqueKey', 'unused-unique-key',
-        "the model '" ~ model.name ~ "' has a unique_key, but on Trino the default strategy appends and ignores it",
-        "set incremental_strategy to 'merge' or 'delete+insert'") %}
-  {% endif %}
   {% do lauter_clear_leftovers() %}
   {{ return(lauter_materialize_incremental(sql, 'sql')) }}
 {% endmaterialization %}

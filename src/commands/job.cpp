@@ -17,6 +17,7 @@
 #include "run/claim.h"
 #include "run/execute.h"
 #include "run/hooks.h"
+#include "run/microbatch.h"
 #include "run/schemas.h"
 #include "run/source_guard.h"
 #include "warehouse/offline_engines.h"
@@ -198,6 +199,7 @@ void Job::run_between_hooks(const graph::Plan& plan, std::span<const NodeId> nod
   bool with_hooks = runs_hooks(options);
   std::vector<const project::Node*> reported = reported_nodes(invocation_.manifest, nodes);
 
+  run::warn_of_ignored_event_times(run_, nodes);
   std::vector<NodeId> touched = run_.audit() ? run_.audit()->mirrors() : std::vector<NodeId>();
   touched.append_range(nodes);
   const run::Claim claim(run_, run::relations_written_by(run_, touched));

@@ -64,4 +64,18 @@ std::vector<std::vector<NodeId>> Graph::find_cycles() const {
   return cycles;
 }
 
+std::vector<bool> ancestors_of(const project::Manifest& manifest, std::span<const NodeId> nodes) {
+  std::vector<bool> is_above(manifest.nodes.size());
+  std::vector<NodeId> unvisited(nodes.begin(), nodes.end());
+  while (!unvisited.empty()) {
+    const NodeId node = unvisited.back();
+    unvisited.pop_back();
+    for (const NodeId parent : manifest[node].parents) {
+      if (!is_above[std::to_underlying(parent)]) unvisited.push_back(parent);
+      is_above[std::to_underlying(parent)] = true;
+    }
+  }
+  return is_above;
+}
+
 }  // namespace lauter::graph

@@ -35,4 +35,7 @@ class Graph {
   std::vector<NodeId> children_;
 };
 
+/// For each NodeId, whether one of `nodes` reads it, directly or through others.
+std::vector<bool> ancestors_of(const project::Manifest& manifest, std::span<const NodeId> nodes);
+
 }  // namespace lauter::graph

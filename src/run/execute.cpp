@@ -10,6 +10,7 @@
 #include "run/data_test.h"
 #include "run/materialize.h"
 #include "run/microbatch.h"
+#include "run/partial_runs.h"
 #include "run/preview.h"
 #include "run/unit_test.h"
 #include "run/unloaded_sources.h"
@@ -177,6 +178,8 @@ void build_node(Task& task) {
   Audit* audit = task.run.audit();
   const bool may_close_warehouse = task.node.type == ResourceType::Model && task.node.language == "python";
   if (audit && may_close_warehouse) audit->release_connections();
+  if (must_rehearse(task)) return rehearse(task);
+  heed_thinned_rows(task);
   const bool is_audited = audit && audit->has_candidate(task.node);
   if (is_audited && task.node.type != ResourceType::Seed) return audit->build(task);
   switch (task.node.type) {
@@ -187,6 +190,7 @@ void build_node(Task& task) {
       }
       runs_in_batches(task) ? build_in_batches(task) : build_from_code(task);
       if (task.result.status == Status::Success) build_version_pointer(task);
+      if (task.result.status != Status::Error) note_built(task);
       return;
     case ResourceType::Snapshot:
     case ResourceType::Function:

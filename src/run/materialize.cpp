@@ -55,14 +55,6 @@ void add_defer_relation(context::Scope& scope, const Task& task) {
   scope.model().as_dict().set("defer_relation", std::move(deferred));
 }
 
-/// The built-in materialization records nothing under --empty and --sample. Another cannot be trusted to.
-bool would_spoil_history(context::Scope& scope, const Task& task, std::string_view name) {
-  if (name != "snapshot" || !(task.run.options().flag("empty") || task.run.sample())) return false;
-  const project::Macro* materialization = scope.invocation().macros.find_materialization(name);
-  return materialization && !materialization->built_in &&
-         context::get_relation(scope, context::relation_of(task.node, scope.invocation().settings));
-}
-
 }  // namespace
 
 Value call_materialization(context::Scope& scope, std::string_view name) {
@@ -111,10 +103,6 @@ Value adapter_response_of(const Value& stored) {
 }
 
 void materialize_in(context::Scope& scope, Task& task, std::string_view name) {
-  if (would_spoil_history(scope, task, name)) {
-    task.result.message = "UNCHANGED (--empty and --sample record no history)";
-    return;
-  }
   add_defer_relation(scope, task);
   resolve_foreign_keys(scope);
   if (task.node.language == "python") {

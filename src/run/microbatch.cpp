@@ -2,16 +2,17 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
+
 #include "base/text.h"
 #include "context/adapter/operations.h"
 #include "context/adapter/relation_value.h"
 #include "context/secrets.h"
 #include "run/batch_context.h"
-#include "run/batches.h"
+#include "run/batch_progress.h"
 #include "run/compile.h"
 #include "run/materialize.h"
 #include "run/sample_window.h"
-#include "run/unfinished_history.h"
 
 namespace lauter::run {
 namespace {
@@ -31,15 +32,15 @@ TimeUnit batch_size(const Node& model) {
 }
 
 bool adds_to_existing_table(Task& task) {
-  if (task.node.config.get("full_refresh").value_or(task.run.options().flag("full_refresh")).truthy())
-    return false;
   context::Scope scope(task.run.invocation(), task.scope_spec());
+  if (scope.call_macro("should_full_refresh").truthy()) return false;
   auto existing =
       context::get_relation(scope, context::relation_of(task.node, task.run.invocation().settings));
   return existing && existing->type == "table";
 }
 
-BatchRules read_rules(const Task& task, bool is_incremental) {
+/// They have a start only if the options give one.
+BatchRules read_rules(const Task& task) {
   const Value& config = task.node.config;
   BatchRules rules{.size = batch_size(task.node), .lookback = config.get("lookback").value_or(1).as_int()};
   if (const std::optional<Batch>& sample = task.run.sample()) {
@@ -49,15 +50,32 @@ BatchRules read_rules(const Task& task, bool is_incremental) {
   }
   rules.start = read_moment(task.run.options().get("event_time_start"));
   rules.end = read_moment(task.run.options().get("event_time_end")).value_or(task.run.first_started_at());
-  if (!rules.start && !is_incremental) {
-    rules.start = read_moment(config.get("begin"));
-    if (!rules.start) throw lacks_config("begin", "2025-01-01");
-  }
   return rules;
+}
+
+Micros begin_of(const Node& model) {
+  const std::optional<Micros> begin = read_moment(model.config.get("begin"));
+  if (!begin) throw lacks_config("begin", "2025-01-01");
+  return *begin;
+}
+
+/// Whether the run leaves it to the model where its batches start, and builds them from whole inputs.
+bool follows_progress(const Run& run) {
+  return !run.is_partial() && run.options().get("event_time_start").is_missing();
 }
 
 Value constant_function(std::string_view name, bool answer) {
   return make_function(name, [answer](const Args&) { return Value(answer); });
+}
+
+bool is_batched(const Run& run, const Node& node) {
+  if (node.materialized() != "incremental") return false;
+  if (node.config.get("incremental_strategy").string_or("") != "microbatch") return false;
+  if (run.options().flag("require_batched_execution_for_custom_microbatch_strategy")) return true;
+  const context::Invocation& invocation = run.invocation();
+  const project::Macro* strategy =
+      invocation.macros.find("get_incremental_microbatch_sql", invocation.settings.root().name);
+  return !strategy || strategy->built_in;
 }
 
 class BatchedBuild {
@@ -65,30 +83,42 @@ class BatchedBuild {
   BatchedBuild(Task& task, const warehouse::Relation* read_as_this)
       : task_(task),
         read_as_this_(read_as_this),
-        size_(batch_size(task.node)),
+        rules_(read_rules(task)),
         is_incremental_(adds_to_existing_table(task)) {
     if (const project::BatchResults* earlier = task.run.earlier_batches(task.node)) {
       batches_ = earlier->failed;
       outcome_.successful = earlier->successful;
       // The earlier batches are in the table, so even a full refresh must now add to it.
       is_incremental_ = true;
-    } else {
-      batches_ = plan_batches(read_rules(task, is_incremental_ && !history_.is_marked()));
+      return;
     }
+    if (!rules_.start) {
+      if (!is_incremental_) {
+        rules_.start = begin_of(task.node);
+      } else if (follows_progress(task.run)) {
+        rules_.start = progress_.start_of_increment();
+      }
+    } else if (is_incremental_ && !task.run.is_partial()) {
+      progress_.note_jump(*rules_.start);
+    }
+    batches_ = plan_batches(rules_);
   }
 
   void run() {
-    // An audit's stand-in is published whole or not at all.
-    const bool keeps_mark = !read_as_this_ && can_reach_back_to_begin(task_.run);
-    if (keeps_mark && !is_incremental_ && batches_.size() > 1) history_.mark();
+    // An audit's stand-in is published whole or not at all, and note_published_batches() follows that.
+    const bool notes_progress = !read_as_this_ && follows_progress(task_.run);
+    if (!is_incremental_ && !read_as_this_) progress_.note_restart();
     bool gave_up = false;
     for (std::size_t index = 0; index < batches_.size(); ++index) {
-      bool succeeded = !gave_up && !task_.run.is_stopping() && attempt(index);
-      (succeeded ? outcome_.successful : outcome_.failed).push_back(batches_[index]);
+      const bool succeeded = !gave_up && !task_.run.is_stopping() && attempt(index);
       if (!succeeded && (index == 0 || task_.run.options().flag("fail_fast"))) gave_up = true;
+      const bool opens_gap = !succeeded && outcome_.failed.empty() && !gave_up && !task_.run.is_stopping();
+      if (opens_gap && notes_progress) progress_.note_failure(batches_[index].start);
+      (succeeded ? outcome_.successful : outcome_.failed).push_back(batches_[index]);
     }
+    if (notes_progress && outcome_.failed.empty() && !batches_.empty())
+      progress_.note_completion(batches_.front().start);
     conclude();
-    if (keeps_mark && !task_.run.is_stopping()) history_.unmark();
   }
 
  private:
@@ -104,7 +134,7 @@ class BatchedBuild {
   bool attempt(std::size_t index) {
     Node node = node_for(index);
     Task batch(task_.run, node, task_.session);
-    batch.batch_name = batch_name(batches_[index], size_);
+    batch.batch_name = batch_name(batches_[index], rules_.size);
     batch.relations.set_batch(batches_[index]);
     batch.attempt([&] { build(batch, index); });
     task_.session.release();
@@ -118,7 +148,7 @@ class BatchedBuild {
   }
 
   void build(Task& batch, std::size_t index) const {
-    const Value description = batch_description(batches_[index], size_);
+    const Value description = batch_description(batches_[index], rules_.size);
     context::Scope compiling(batch.run.invocation(), batch.scope_spec());
     compiling.model().as_dict().set("batch", description);
     if (read_as_this_) compiling.set("this", context::relation_value(*read_as_this_));
@@ -157,8 +187,8 @@ class BatchedBuild {
 
   Task& task_;
   const warehouse::Relation* read_as_this_;
-  UnfinishedHistory history_{task_};
-  TimeUnit size_;
+  BatchRules rules_;
+  BatchProgress progress_{task_, rules_};
   bool is_incremental_;
   std::vector<Batch> batches_;
   project::BatchResults outcome_;
@@ -168,18 +198,45 @@ class BatchedBuild {
 
 }  // namespace
 
-bool runs_in_batches(const Task& task) {
-  if (task.node.materialized() != "incremental") return false;
-  if (task.node.config.get("incremental_strategy").string_or("") != "microbatch") return false;
-  if (task.run.options().flag("require_batched_execution_for_custom_microbatch_strategy")) return true;
-  const context::Invocation& invocation = task.run.invocation();
-  const project::Macro* strategy =
-      invocation.macros.find("get_incremental_microbatch_sql", invocation.settings.root().name);
-  return !strategy || strategy->built_in;
+bool runs_in_batches(const Task& task) { return is_batched(task.run, task.node); }
+
+void warn_of_ignored_event_times(const Run& run, std::span<const NodeId> nodes) {
+  const project::Options& options = run.options();
+  if (options.get("event_time_start").is_missing() && options.get("event_time_end").is_missing()) return;
+  const project::Manifest& manifest = run.invocation().manifest;
+  const bool has_effect =
+      std::ranges::any_of(nodes, [&](NodeId id) { return is_batched(run, manifest[id]); });
+  std::vector<std::string> names;
+  for (const NodeId id : nodes) {
+    const Node& node = manifest[id];
+    if (node.type != project::ResourceType::Model || node.is_ephemeral() || is_batched(run, node)) continue;
+    // Beside a backfill, a table or view is rebuilt whole and so has the span too.
+    if (!has_effect || node.materialized() == "incremental") names.push_back(node.name);
+  }
+  if (names.empty()) return;
+  constexpr std::size_t most_shown = 10;
+  if (const std::size_t count = names.size(); count > most_shown) {
+    names.resize(most_shown);
+    names.push_back(fmt::format("and {} more", count - most_shown));
+  }
+  run.invocation().events.warn(
+      "LauterEventTimeIgnored",
+      Error(
+          "event-time-ignored",
+          fmt::format("--event-time-start and --event-time-end choose only a microbatch model's batches, and "
+                      "are ignored by {}",
+                      join(names, ", ")))
+          .hint("to build past rows of another incremental model again, use --full-refresh")
+          .diagnostic());
 }
 
-bool can_reach_back_to_begin(const Run& run) {
-  return !run.sample() && run.options().get("event_time_start").is_missing();
+void note_published_batches(Task& task, std::optional<Batch> span) {
+  if (!follows_progress(task.run)) return;
+  BatchProgress(task, read_rules(task)).note_completion(span ? span->start : begin_of(task.node));
+}
+
+Value present_batch(const Task& task) {
+  return batch_description(plan_batches(read_rules(task)).back(), batch_size(task.node));
 }
 
 void build_in_batches(Task& task, const warehouse::Relation* read_as_this) {

@@ -8,8 +8,15 @@ namespace lauter::run {
 /// one call for all rows instead, unless its flags ask for batches.
 bool runs_in_batches(const Task& task);
 
-/// Whether the options leave it to the model where its batches start.
-bool can_reach_back_to_begin(const Run& run);
+/// Warns if `--event-time-start` or `--event-time-end` is given, and some of these models take no notice of
+/// it.
+void warn_of_ignored_event_times(const Run& run, std::span<const NodeId> nodes);
+
+/// Call once an audit has published the model's batches: those of `span`, or without one a whole new table.
+void note_published_batches(Task& task, std::optional<project::Batch> span);
+
+/// The `model.batch` of the last batch that this run would build.
+Value present_batch(const Task& task);
 
 /// Builds each batch in order, in a transaction of its own. A failed batch does not stop the later ones,
 /// unless it is the first. If `read_as_this` is given, it is the `this` of the model's query.

@@ -11,7 +11,12 @@ namespace {
 
 using project::ResourceType;
 
-/// The target's `event_time` column, quoted if its properties ask for that.
+bool reads_by_time(const Node* reader) {
+  return reader && (reader->type == ResourceType::Model || reader->type == ResourceType::Snapshot);
+}
+
+}  // namespace
+
 std::string event_time_field(const Node& target, const warehouse::Dialect& dialect) {
   std::string_view name = target.config.get("event_time").string_or("");
   if (name.empty()) return {};
@@ -20,12 +25,6 @@ std::string event_time_field(const Node& target, const warehouse::Dialect& diale
   if (column != target.columns.end()) quoted = column->quote.value_or(quoted);
   return quoted ? dialect.quote(name) : std::string(name);
 }
-
-bool reads_by_time(const Node* reader) {
-  return reader && (reader->type == ResourceType::Model || reader->type == ResourceType::Snapshot);
-}
-
-}  // namespace
 
 warehouse::Relation RunRelations::resolve(const Node& target, const Node* reader) const {
   // A function is published at once, so it must not name a candidate.

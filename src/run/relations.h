@@ -32,4 +32,7 @@ void cut_to_span(warehouse::Relation& relation, const Node& target, project::Bat
 /// Where a node stands in the manifest that the run defers to. `deferred` is the dict from Run::deferred().
 warehouse::Relation deferred_relation(const Run& run, const Node& node, const Value& deferred);
 
+/// The target's `event_time` column, quoted if its properties ask for that. Empty if it has none.
+std::string event_time_field(const Node& target, const warehouse::Dialect& dialect);
+
 }  // namespace lauter::run

@@ -1,6 +1,7 @@
 #include "run/run.h"
 
 #include "base/shared_values.h"
+#include "graph/graph.h"
 #include "graph/state.h"
 #include "run/sample_window.h"
 
@@ -11,6 +12,14 @@ std::optional<project::Batch> read_sample(const context::Invocation& invocation)
   const Value& sample = invocation.options.get("sample");
   if (sample.is_missing()) return std::nullopt;
   return sample_window(sample, invocation.started_at);
+}
+
+std::vector<bool> above_snapshots(const project::Manifest& manifest) {
+  std::vector<NodeId> snapshots;
+  for (const Node& node : manifest.nodes) {
+    if (node.type == project::ResourceType::Snapshot) snapshots.push_back(node.id);
+  }
+  return graph::ancestors_of(manifest, snapshots);
 }
 
 }  // namespace
@@ -24,6 +33,7 @@ Run::Run(context::Invocation& invocation, Value deferred_manifest)
       warehouse_(*credentials_, invocation.events),
       commenter_(invocation),
       selected_(invocation.manifest.nodes.size()),
+      feeds_snapshot_(above_snapshots(invocation.manifest)),
       slots_(invocation.manifest.nodes.size()) {
   if (deferred_manifest_.is_undefined()) return;
   const Value& shown_nodes = invocation.graph().get("nodes");

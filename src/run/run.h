@@ -28,6 +28,8 @@ struct CompileSlot {
   std::unique_ptr<CompiledNode> compiled;
   /// Why an ephemeral model does not compile.
   std::unique_ptr<Diagnostic> failure;
+  /// Whether the model compiles and builds as under `--full-refresh`, though the run has no such flag.
+  bool is_refreshed = false;
 };
 
 /// What all tasks of one command share. Making it does not open the warehouse, and its end closes it.
@@ -50,6 +52,10 @@ class Run {
   Value deferred(const Node& node) const;
   /// The span of time that `--sample` keeps.
   const std::optional<project::Batch>& sample() const { return sample_; }
+  /// Whether `--empty` or `--sample` keeps rows from the nodes.
+  bool is_partial() const { return sample_ || options().flag("empty"); }
+  /// Whether a snapshot reads the node, directly or through others.
+  bool feeds_snapshot(const Node& node) const { return feeds_snapshot_[static_cast<std::size_t>(node.id)]; }
 
   CompileSlot& slot(const Node& node) { return slots_[static_cast<std::size_t>(node.id)]; }
   /// For each NodeId, what the node compiled to, or null. Call while no task runs.
@@ -82,6 +88,7 @@ class Run {
   context::Warehouse warehouse_;
   QueryCommenter commenter_;
   std::vector<bool> selected_;
+  std::vector<bool> feeds_snapshot_;
   std::vector<CompileSlot> slots_;
   std::atomic<bool> interrupted_ = false;
   std::atomic<bool> stopped_ = false;

@@ -38,6 +38,8 @@ context::ScopeSpec Task::scope_spec(CompiledNode* compiled) {
   const Value& introspect = run.options().get("introspect");
   bool may_query = introspect.is_missing() || introspect.truthy();
   context::ScopeSpec spec{.node = &node, .session = may_query ? &session : nullptr, .relations = &relations};
+  if (run.slot(node).is_refreshed)
+    spec.overrides = Value::dict({{"macros", Value::dict({{"should_full_refresh", true}})}});
   if (compiled) {
     spec.compiled = compiled;
     spec.write = [this, compiled](std::string_view sql) { compiled->build_path = write_output("run", sql); };

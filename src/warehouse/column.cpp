@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <charconv>
+#include <tuple>
 
 #include "base/diagnostic.h"
 #include "base/text.h"
@@ -57,6 +58,7 @@ Column Column::from_description(const Dialect& dialect, std::string name, std::s
   if (sizes.size() == 1) {
     const bool is_max = dialect.keeps_string_types && equals_ignoring_case(trim(sizes[0]), "max");
     column.char_size = is_max ? -1 : read_size(sizes[0], description);
+    if (!column.is_string()) column.described_type = description;
   } else if (sizes.size() == 2) {
     column.numeric_precision = read_size(sizes[0], description);
     column.numeric_scale = read_size(sizes[1], description);
@@ -81,6 +83,19 @@ std::string Column::data_type() const {
     return fmt::format("{}({},{})", dtype, *numeric_precision, *numeric_scale);
   }
   return dtype;
+}
+
+std::string Column::exact_type() const {
+  if (!described_type.empty()) return described_type;
+  return is_string() && !char_size ? dtype : data_type();
+}
+
+bool Column::operator==(const Column& other) const {
+  const auto fields = [](const Column& column) {
+    return std::tie(column.dialect, column.name, column.dtype, column.char_size, column.numeric_precision,
+                    column.numeric_scale);
+  };
+  return fields(*this) == fields(other);
 }
 
 std::int64_t Column::string_size() const {

@@ -20,6 +20,8 @@ struct Column {
   std::optional<std::int64_t> char_size = {};
   std::optional<std::int64_t> numeric_precision = {};
   std::optional<std::int64_t> numeric_scale = {};
+  /// The type in full, from an engine whose `dtype` may leave out an array's element or a time's precision.
+  std::string described_type = {};
 
   /// Splits a type such as `varchar(10)` or `numeric(12,2)` into its name and sizes. Throws if a size is
   /// not a number.
@@ -33,6 +35,8 @@ struct Column {
 
   /// The type with its sizes, fit for DDL.
   std::string data_type() const;
+  /// The type exactly as the engine has it. data_type() follows dbt, which gives unlimited text a length.
+  std::string exact_type() const;
   /// Throws unless is_string().
   std::int64_t string_size() const;
   /// Whether both are text and `other` is the longer.
@@ -43,7 +47,8 @@ struct Column {
   /// The innermost members of a struct, named `column.member`; any other column gives itself.
   std::vector<Column> flatten() const;
 
-  bool operator==(const Column&) const = default;
+  /// Compares what dbt's class does, and so not `described_type`.
+  bool operator==(const Column& other) const;
 };
 
 /// The type of text of at most `size` characters.

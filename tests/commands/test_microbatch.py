@@ -36,7 +36,8 @@ def test_a_backfill_replaces_only_its_own_batches(project, kind, zone):
 
 
 def test_a_later_run_only_looks_back(project):
-    model(load(project), batch_size="year", begin="2020-06-01", lookback=2).run("run")
+    load(project).query("update raw set happened = now() - interval 1 minute where n = '3'")
+    model(project, batch_size="year", begin="2020-06-01", lookback=2).run("run")
     first = days(project, "successful")
     assert first[0] == "2020-01-01"
     project.run("run")

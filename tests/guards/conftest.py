@@ -20,3 +20,9 @@ def anywhere(request, tmp_path):
             where table_schema = 'main' and table_name = '{table}'""")
     )
     return made
+
+
+def model(sql, **config):
+    """The text of an incremental model."""
+    arguments = "".join(f", {key}={value!r}" for key, value in config.items())
+    return f"{{{{ config(materialized='incremental'{arguments}) }}}}\n{sql}"

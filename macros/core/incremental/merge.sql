@@ -9,7 +9,7 @@
 {% macro default__get_merge_sql(target, source, unique_key, dest_columns, incremental_predicates=none) -%}
   {%- set updated = get_merge_update_columns(
       config.get('merge_update_columns'), config.get('merge_exclude_columns'), dest_columns) -%}
-  {%- if unique_key and unique_key is string -%}
+  {%- if unique_key and unique_key is string and not lauter_surveyed_keys().nullable -%}
     {%- set same_row = [get_merge_unique_key_match('DBT_INTERNAL_SOURCE.' ~ unique_key, 'DBT_INTERNAL_DEST.' ~ unique_key)] -%}
   {%- else -%}
     {%- set same_row = lauter_merge_key_conditions(unique_key) -%}
@@ -59,11 +59,9 @@ insert ({{ quoted_names | join(', ') }}) values (DBT_INTERNAL_SOURCE.{{ quoted_n
 
 {# Without a key no rows match, so all are inserted. #}
 {% macro lauter_merge_key_conditions(key) %}
-  {% set conditions = [] %}
-  {% for column in lauter_as_list(key) %}
-    {% do conditions.append('DBT_INTERNAL_SOURCE.' ~ column ~ ' = DBT_INTERNAL_DEST.' ~ column) %}
-  {% endfor %}
-  {{ return(conditions or ['1 = 0']) }}
+  {% set parts = lauter_key_parts(key) %}
+  {{ return(lauter_same_key(parts, lauter_prefixed('DBT_INTERNAL_SOURCE.', parts), lauter_prefixed('DBT_INTERNAL_DEST.', parts))
+            or ['1 = 0']) }}
 {% endmacro %}
 
 {% macro lauter_copy_assignments(names) %}

@@ -41,7 +41,8 @@ select {{ names }} from {{ temp_relation }}
 {% macro default__get_delete_insert_merge_sql(target, source, unique_key, dest_columns, incremental_predicates) -%}
   {%- set key = lauter_as_list(unique_key) | join(', ') -%}
   {%- if key -%}
-    {%- set is_resent = '(' ~ key ~ ') in (select distinct ' ~ key ~ ' from ' ~ source ~ ' as DBT_INTERNAL_SOURCE)' -%}
+    {%- set is_resent = lauter_key_is_in(lauter_key_parts(unique_key), source) if lauter_surveyed_keys().nullable
+        else '(' ~ key ~ ') in (select distinct ' ~ key ~ ' from ' ~ source ~ ' as DBT_INTERNAL_SOURCE)' -%}
 delete from {{ target }} as DBT_INTERNAL_DEST
 where {{ lauter_all_of([is_resent] + normalize_incremental_predicates(incremental_predicates)) }};
 {% endif -%}

@@ -87,7 +87,16 @@
   {{ return(lauter_commit(relation)) }}
 {% endmacro %}
 
+{# A dbt run that was cut short may have left these beside a model, and dbt's next run would drop them. That waits until
+   the model is built, so that views on the backup have somewhere to go. #}
+{% macro default__lauter_drop_dbt_leftovers(relation) %}
+  {% for leftover in [make_backup_relation(relation, 'table'), make_intermediate_relation(relation)] %}
+    {% do drop_relation_if_exists(load_cached_relation(leftover)) %}
+  {% endfor %}
+{% endmacro %}
+
 {% macro lauter_commit(relation) %}
+  {% if model.resource_type == 'model' %}{% do lauter_drop_dbt_leftovers(relation) %}{% endif %}
   {% do adapter.commit() %}
   {% do run_hooks(post_hooks, inside_transaction=false) %}
   {{ return({'relations': [relation]}) }}

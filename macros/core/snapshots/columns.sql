@@ -42,17 +42,27 @@
   {%- endfor %}
 {% endmacro %}
 
+{# NULL matches itself in the parts where the source has one. #}
 {% macro unique_key_join_on(unique_key, identifier, from_identifier) %}
-  {% for alias in lauter_key_aliases(unique_key) -%}
+  {% set aliases = lauter_key_aliases(unique_key) %}
+  {% set nullable = lauter_surveyed_keys().nullable %}
+  {% for part, alias in zip(lauter_as_list(unique_key), aliases) -%}
     {%- set left, right = identifier ~ '.' ~ alias, from_identifier ~ '.' ~ alias -%}
-    {{ ' and ' if not loop.first }}{{ left ~ ' = ' ~ right if unique_key is string else equals(left, right) }}
+    {{ ' and ' if not loop.first }}
+    {{- lauter_same(left, right) if part in nullable else left ~ ' = ' ~ right if unique_key is string else equals(left, right) }}
   {%- endfor %}
 {% endmacro %}
 
 {% macro unique_key_is_null(unique_key, identifier) %}
-  {{ identifier }}.{{ lauter_key_aliases(unique_key)[0] }} is null
+  {{ lauter_is_keyless(lauter_key_aliases(unique_key), identifier ~ '.') }}
 {% endmacro %}
 
 {% macro unique_key_is_not_null(unique_key, identifier) %}
-  {{ identifier }}.{{ lauter_key_aliases(unique_key)[0] }} is not null
+  not {{ lauter_is_keyless(lauter_key_aliases(unique_key), identifier ~ '.') }}
+{% endmacro %}
+
+{# The column that `name` means in SQL, or none. #}
+{% macro lauter_find_column(columns, name) %}
+  {% for column in columns if name in [column.name, column.quoted] or name | lower == column.name | lower %}{{ return(column) }}{% endfor %}
+  {{ return(none) }}
 {% endmacro %}

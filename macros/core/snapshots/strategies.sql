@@ -17,12 +17,16 @@
   {{ return(macros[macro_name]) }}
 {% endmacro %}
 
-{# Compares with the version's start rather than its own `updated_at`, which rows recorded under
-   another strategy may lack. #}
+{# Compares with the version's times rather than its own `updated_at`, which rows recorded under another strategy may
+   lack. The two differ where the version could not begin as early as its source said. Any time is later than none. #}
 {% macro snapshot_timestamp_strategy(node, snapshotted_rel, current_rel, model_config, target_exists) %}
-  {% set column = config.get('updated_at') %}
-  {% set recorded = snapshotted_rel ~ '.' ~ lauter_snapshot_columns().dbt_valid_from %}
-  {{ return(lauter_snapshot_strategy(column, '(' ~ recorded ~ ' < ' ~ current_rel ~ '.' ~ column ~ ')')) }}
+  {% set column, meta = config.get('updated_at'), lauter_snapshot_columns() %}
+  {% set time = current_rel ~ '.' ~ column %}
+  {% set start, seen = snapshotted_rel ~ '.' ~ meta.dbt_valid_from, snapshotted_rel ~ '.' ~ meta.dbt_updated_at %}
+  {% set is_newer -%}
+({{ start }} < {{ time }} or {{ seen }} < {{ time }} or {{ seen }} is null and {{ time }} is not null and {{ lauter_differs(start, time) }})
+  {%- endset %}
+  {{ return(lauter_snapshot_strategy(column, is_newer)) }}
 {% endmacro %}
 
 {# A checked column that the table lacks makes every row a new version. #}

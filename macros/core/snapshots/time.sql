@@ -6,6 +6,21 @@
   {% do lauter_unsupported('snapshot_string_as_time') %}
 {% endmacro %}
 
+{# The clock in the type of the table's times, so that mixing the two changes no type. A table may count its time in
+   numbers or text; then the clock is none, unless deletions need it. #}
+{% macro lauter_snapshot_clock(recorded, meta, strategy) %}
+  {% set type = lauter_find_column(recorded, meta.dbt_valid_from).lauter_exact_type %}
+  {% if modules.re.search('(?i)date|time', type) %}{{ return(dbt.cast(snapshot_get_time(), type) | trim) }}{% endif %}
+  {{ return(snapshot_get_time() if strategy.hard_deletes in ['invalidate', 'new_record'] else none) }}
+{% endmacro %}
+
+{# When a version begins, and the one before it ends: at `time`, but never before `earliest`, the last moment that the key's
+   history has. A time that is missing or too early gives way to the clock, which may be too early in its turn. #}
+{% macro lauter_version_start(time, earliest, clock) -%}
+case when {{ time }} >= coalesce({{ earliest }}, {{ time }}) then {{ time }}
+  {%- if clock and clock != time %} when {{ clock }} >= coalesce({{ earliest }}, {{ clock }}) then {{ clock }}{% endif %} else {{ earliest }} end
+{%- endmacro %}
+
 {# Deletions are dated by the clock and changes by `updated_at`, in one column: warns if their types differ. #}
 {% macro check_time_data_types(sql) %}
   {% if adapter.get_hard_deletes_behavior(config) in ['invalidate', 'new_record'] %}

@@ -18,13 +18,24 @@
 
 {% macro get_expected_sql(rows, column_name_to_data_types, column_name_to_quoted) %}
   {% if not rows %}{{ return('select * from dbt_internal_unit_test_actual where 1 = 0') }}{% endif %}
-  {{ return(lauter_rows_sql(rows, lauter_fixture_columns(rows), column_name_to_data_types, column_name_to_quoted)) }}
+  {# The model's type could round an expected value to the very one that the model gives. Then both take a finer type. #}
+  {% set types = column_name_to_data_types.copy() %}
+  {% for row in rows %}
+    {% for name, value in row.items() if value is not none and name | lower in types %}
+      {% do types.update({name | lower: adapter.lauter_type_for_literal(value, types[name | lower])}) %}
+    {% endfor %}
+  {% endfor %}
+  {{ return(lauter_rows_sql(rows, lauter_fixture_columns(rows), types, column_name_to_quoted, is_strict=true)) }}
 {% endmacro %}
 
-{# One `select` a row, each with all of `names` in that order. What a row leaves out is null. #}
-{% macro lauter_rows_sql(rows, names, types, quoted) -%}
+{# One `select` a row, each with all of `names` in that order. What a row leaves out is null. With `is_strict`,
+   a value that is none of its type is an error; some engines' `safe_cast` would make it null. #}
+{% macro lauter_rows_sql(rows, names, types, quoted, is_strict=false) -%}
   {%- for row in rows -%}
     {%- set values = format_row(row, types) -%}
+    {%- for name, value in values.items() | list if is_strict -%}
+      {%- do values.update({name: modules.re.sub('^\\s*try_cast\\(', 'cast(', value)}) -%}
+    {%- endfor -%}
     {{ 'select ' if loop.first else '\nunion all\nselect ' }}
     {%- for name in names -%}
       {{ (values[name] if name in values else safe_cast('null', types[name])) | trim }} as {{ quoted.get(name, name) }}
@@ -69,7 +80,7 @@
 {% macro lauter_index_columns(columns) %}
   {% set types, quoted = {}, {} %}
   {% for column in columns %}
-    {% do types.update({column.name | lower: column.data_type}) %}
+    {% do types.update({column.name | lower: column.data_type if column.is_string() else column.lauter_exact_type or column.data_type}) %}
     {% do quoted.update({column.name | lower: column.quoted}) %}
   {% endfor %}
   {{ return((types, quoted)) }}

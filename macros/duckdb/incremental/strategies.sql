@@ -12,13 +12,14 @@
    key is text, which may be an expression. #}
 {% macro duckdb__get_delete_insert_merge_sql(target, source, unique_key, dest_columns, incremental_predicates) -%}
   {%- if unique_key -%}
-    {%- set matches = [] -%}
-    {%- if unique_key is string -%}
-      {%- do matches.append('(' ~ unique_key ~ ') in (select (' ~ unique_key ~ ') from ' ~ source ~ ')') -%}
+    {%- set parts = lauter_key_parts(unique_key) -%}
+    {%- if unique_key is not string -%}
+      {%- set matches = lauter_same_key(
+          parts, lauter_prefixed(source ~ '.', parts), lauter_prefixed('DBT_INCREMENTAL_TARGET.', parts)) -%}
+    {%- elif lauter_surveyed_keys().nullable -%}
+      {%- set matches = [lauter_key_is_in(parts, source)] -%}
     {%- else -%}
-      {%- for part in unique_key -%}
-        {%- do matches.append(source ~ '.' ~ part ~ ' = DBT_INCREMENTAL_TARGET.' ~ part) -%}
-      {%- endfor -%}
+      {%- set matches = ['(' ~ unique_key ~ ') in (select (' ~ unique_key ~ ') from ' ~ source ~ ')'] -%}
     {%- endif -%}
 delete from {{ target }}{{ ' as DBT_INCREMENTAL_TARGET using ' ~ source if unique_key is not string }}
 where {{ lauter_all_of(matches + normalize_incremental_predicates(incremental_predicates)) }};

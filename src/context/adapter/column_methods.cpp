@@ -9,6 +9,7 @@
 #include "context/adapter/relation_value.h"
 #include "context/adapter/seed_table.h"
 #include "context/adapter/table.h"
+#include "warehouse/narrowing.h"
 
 namespace lauter::context {
 namespace {
@@ -78,6 +79,22 @@ Value expand_target_column_types(Scope& scope, const Args& args) {
   return Value::none();
 }
 
+Value narrowing(Scope& /*scope*/, const Args& args) {
+  const auto [given, held] = args.bind("lauter_narrowing", {"given", "held"});
+  const std::optional<warehouse::Narrowing> found = warehouse::narrowing(given.as_string(), held.as_string());
+  if (!found) return Value::none();
+  return Value::dict({{"compared_as", found->compared_as},
+                      {"lowest", found->lowest},
+                      {"highest", found->highest},
+                      {"drops_zeros", found->drops_zeros},
+                      {"wider", found->wider}});
+}
+
+Value type_for_literal(Scope& /*scope*/, const Args& args) {
+  const auto [value, type] = args.bind("lauter_type_for_literal", {"value", "type"});
+  return warehouse::type_for_literal(value.str(), type.as_string());
+}
+
 Value convert_type(Scope& scope, const Args& args) {
   const auto [given, index] = args.bind("convert_type", {"agate_table", "col_idx"});
   const Table& table = expect_table(given, "convert_type");
@@ -134,6 +151,8 @@ std::span<const AdapterMethod> column_methods() {
       {"get_columns_in_table", get_columns_in_table, WhileParsing::GivesList},
       {"get_missing_columns", get_missing_columns, WhileParsing::GivesList},
       {"get_pseudocolumns_for_relation", [](Scope&, const Args&) { return Value::list(); }},
+      {"lauter_narrowing", narrowing},
+      {"lauter_type_for_literal", type_for_literal},
       {"quote", quote},
       {"quote_as_configured", quote_as_configured},
       {"quote_seed_column", quote_seed_column},

@@ -118,6 +118,7 @@ class ColumnObject final : public Object {
     if (name == "name" || name == "column") return column.name;
     if (name == "quoted") return column.dialect->quote(column.name);
     if (name == "data_type" || name == "expanded_data_type") return column.data_type();
+    if (name == "lauter_exact_type") return column.exact_type();
     if (name == "dtype") return column.dtype;
     if (name == "char_size") return size_value(column.char_size);
     if (name == "numeric_precision") return size_value(column.numeric_precision);

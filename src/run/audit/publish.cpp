@@ -4,7 +4,7 @@
 #include "run/audit/stand_in.h"
 #include "run/materialize.h"
 #include "run/microbatch.h"
-#include "run/unfinished_history.h"
+#include "run/partial_runs.h"
 
 namespace lauter::run {
 
@@ -46,7 +46,9 @@ void publish_candidate(Task& task, const Candidate& candidate) {
   move_into_place(scope, task, candidate);
   try {
     discard(scope, find_side_relations(scope, task.run, task.node));
-    if (runs_in_batches(task) && can_reach_back_to_begin(task.run)) UnfinishedHistory(task).unmark();
+    if (candidate.publishing == Candidate::Publishing::Nothing) return;
+    if (runs_in_batches(task)) note_published_batches(task, candidate.span);
+    note_built(task);
   } catch (const Error& error) {
     // The rows are published, so a retry must not add them again. The next run drops what is left.
     task.run.invocation().events.debug("LauterLeftoversKept", error.what());

@@ -35,7 +35,7 @@ void list_schema_of_load(Run& run, const Node& source) {
 
 std::string_view side_suffix(Side side) {
   constexpr auto suffixes = std::to_array<std::string_view>(
-      {"__lauter_audit", "__lauter_trial", "__lauter_batch", "__lauter_begun"});
+      {"__lauter_audit", "__lauter_trial", "__lauter_batch", "__lauter_begun", "__lauter_thin"});
   return suffixes.at(std::to_underlying(side));
 }
 

@@ -20,8 +20,9 @@ enum class Side : std::uint8_t {
   Trial,
   /// The rows that the node's query gave.
   Batch,
-  /// No part of an audit: see UnfinishedHistory.
+  /// The last two are no part of an audit, but a Mark: see BatchProgress, and partial_runs.h.
   Begun,
+  Thinned,
 };
 
 /// Those of an audit. Each may read those after it.

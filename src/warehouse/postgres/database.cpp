@@ -36,7 +36,8 @@ select a.attname,
        else 'USER-DEFINED' end,
   information_schema._pg_char_max_length(t.oid, base.modifier),
   information_schema._pg_numeric_precision(t.oid, base.modifier),
-  information_schema._pg_numeric_scale(t.oid, base.modifier)
+  information_schema._pg_numeric_scale(t.oid, base.modifier),
+  format_type(t.oid, base.modifier)
 from pg_attribute a
 join pg_type declared on declared.oid = a.atttypid
 cross join lateral (
@@ -104,8 +105,8 @@ class PostgresConnection final : public Connection {
     };
     std::vector<Column> columns;
     for (const auto& row : query({fmt::format(columns_query, find_relation_sql(relation))}).rows) {
-      columns.push_back(
-          {&engine().dialect(), row[0].str(), row[1].str(), size(row[2]), size(row[3]), size(row[4])});
+      columns.push_back({&engine().dialect(), row[0].str(), row[1].str(), size(row[2]), size(row[3]),
+                         size(row[4]), row[5].str()});
     }
     return columns;
   }
