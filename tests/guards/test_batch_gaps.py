@@ -3,7 +3,6 @@
 import datetime
 
 import pytest
-
 from guards.conftest import model
 
 TODAY = datetime.datetime.now(datetime.UTC).date()

@@ -3,7 +3,6 @@
 from decimal import Decimal
 
 import pytest
-
 from guards.conftest import model
 
 # An old value, a new one of another type, and what the old one becomes; None if it cannot.

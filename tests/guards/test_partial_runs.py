@@ -3,7 +3,6 @@
 import datetime
 
 import pytest
-
 from guards.conftest import model
 
 SOURCE = {

@@ -6,7 +6,6 @@ import random
 import re
 
 import pytest
-
 from guards.test_snapshot_history import snapshot
 
 ITEMS = "select * from main.items"

@@ -1,7 +1,6 @@
 """An incremental model neither doubles nor loses a row, whatever is in its key."""
 
 import pytest
-
 from guards.conftest import model
 
 COMMANDS = pytest.mark.parametrize("command", ["run", "build --audit"])
