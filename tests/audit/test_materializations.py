@@ -82,8 +82,8 @@ def test_a_green_audit_ends_as_a_plain_build_does(anywhere):
     ]
 
 
-OLD = "values (1, 1, 'a'), (1, 2, 'b'), (2, 1, 'c'), (null, 1, 'd'), (3, null, 'e')"
-NEW = "values (1, 2, 'B', 7), (null, 1, 'D', 8), (4.2, 1, 'f', 9), (2, 1, 'C', 6)"
+OLD = "values (1, 1, 'a'), (1, 2, 'b'), (2, 1, 'c'), (null, 1, 'd')"
+NEW = "values (1, 2, 'B', 7), (null, 1, 'd', 8), (3, null, 'e', 5), (4.2, 1, 'f', 9), (2, 1, 'C', 6)"
 STRATEGIES = {
     "two_keys": incremental("delete+insert", unique_key=["k", "n"]),
     "one_key": incremental("delete+insert", unique_key="k"),
@@ -119,7 +119,7 @@ def test_an_incremental_candidate_shows_just_what_is_published(anywhere):
 
     output = anywhere.run("build --audit").output
     assert seen == {name: sorted(anywhere.rows(f"select * from main.{name}")) for name in strategies}
-    assert output.count("the model 'one_key' gives 1 row with a NULL") == 1
+    assert output.count("the model 'one_key' gives rows whose unique_key 'k' is NULL") == 1
 
 
 def test_a_batch_that_clashes_with_old_rows_is_held_back(anywhere):

@@ -167,7 +167,7 @@ def test_schema_changes(project):
     assert "new one is new, gone is gone, id is now DOUBLE" in project.results()["on_fail"]["message"]
     assert project.statuses()["on_ignore"] == "error"
     assert rows_of(project, "on_fail") == rows_of(project, "on_ignore") == [(1, "x")]
-    assert rows_of(project, "on_append_new_columns") == [(1, "x", None), (2, None, "y")]
+    assert rows_of(project, "on_append_new_columns") == [(1, "x", None), (2.25, None, "y")]
     assert rows_of(project, "on_sync_all_columns") == [(1.0, None), (2.25, "y")]
 
 
