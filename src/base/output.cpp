@@ -73,6 +73,10 @@ void check_standard_output() {
 void survive_failed_writes() {
   std::signal(SIGPIPE, [](int) {});
   std::signal(SIGXFSZ, [](int) {});
+  // The next file that is opened would take the number of a closed stream, and get the text meant for it.
+  for (const int stream : {STDIN_FILENO, STDOUT_FILENO, STDERR_FILENO}) {
+    if (fcntl(stream, F_GETFD) < 0) open("/dev/null", O_RDONLY);
+  }
 }
 
 int process_id() { return getpid(); }

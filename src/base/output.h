@@ -36,7 +36,7 @@ class Output {
 void check_standard_output();
 
 /// Makes a write to a closed pipe, or past the limit on file size, fail instead of ending the process.
-/// Child processes are not affected.
+/// Child processes are not affected. A write to a standard stream that was closed fails too.
 void survive_failed_writes();
 
 int process_id();

@@ -60,6 +60,12 @@ def test_a_build_whose_output_is_lost_still_builds_everything(shop):
     assert shop.statuses() == {"m": "success"}
 
 
+def test_a_report_to_a_closed_stream_fails_and_lands_in_no_other_file(shop):
+    command = ["sh", "-c", '"$0" validate >&-', lauter_binary()]
+    assert subprocess.run(command, cwd=shop.root, env=shop.env, capture_output=True).returncode == 2
+    assert "0 errors" not in shop.read("logs/dbt.log")
+
+
 def test_a_reader_may_stop_early(shop):
     reader, writer = os.pipe()
     os.close(reader)
