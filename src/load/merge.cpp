@@ -157,10 +157,11 @@ when not matched then insert ({columns}{loaded_at}, {id}) values ({values}{now},
       return fmt::format("{} in ({})", file_of(alias), join(numbers, ", "));
     };
     return fmt::format(
-        R"((select * from {stage} as staged where {may_write} and _lauter_order not in (
+        R"((select * from {stage} as staged where {may_write} and not exists (select 1 from (
   select fresh._lauter_order from {stage} as fresh join {table} as held on {fresh_matches}
   join {stage} as witness on {witness_matches}
-  where {is_untraced} and {is_witness} and not {differs} and ({is_later} or {fresh_is_witness}))) as candidates)",
+  where {is_untraced} and {is_witness} and not {differs} and ({is_later} or {fresh_is_witness})
+) as overruled where overruled._lauter_order = staged._lauter_order)) as candidates)",
         "stage"_a = stage_,
         "may_write"_a = plan_.files.swapped.empty() ? "not " + is_witness("staged") : "1 = 1",
         "table"_a = writer_.table, "fresh_matches"_a = versions_.same_key("held", "fresh"),

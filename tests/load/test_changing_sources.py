@@ -12,7 +12,8 @@ def erp(new_warehouse):
     """Has four orders, of which the last was changed last."""
     upstream = new_warehouse("postgres")
     upstream.query(
-        "create table orders as select n as id, 'a' as v, date '2025-01-01' + n as changed from generate_series(1, 4) n"
+        "create table orders as select n as id, 'a' as v, date '2025-01-01' + n as changed"
+        " from generate_series(1, 4) n"
     )
     return upstream
 
