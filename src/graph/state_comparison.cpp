@@ -167,7 +167,7 @@ class Pair {
       case ResourceType::Test:
         return same_fields(before_.get("unrendered_config"), now_.get("unrendered_config"),
                            {"severity", "where", "limit", "fail_calc", "warn_if", "error_if",
-                            "store_failures", "store_failures_as"});
+                            "store_failures", "store_failures_as", "sql_header"});
       case ResourceType::Source:
       case ResourceType::Exposure:
         return same_config_but("unrendered_config", {});

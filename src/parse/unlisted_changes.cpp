@@ -1,5 +1,7 @@
 #include "parse/unlisted_changes.h"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <deque>
 #include <unordered_set>
@@ -193,6 +195,19 @@ class NodeReach {
   std::size_t strings_tried_ = 0;
 };
 
+/// The macros that name and build the node's relation, though its code does not call them.
+std::vector<const Macro*> macros_around(const context::MacroTable& macros, const Node& node) {
+  if (!node.is_refable()) return {};
+  const std::string_view strategy = node.config.get("incremental_strategy").string_or("default");
+  std::vector<const Macro*> around{macros.find_materialization(node.materialized())};
+  around.push_back(
+      macros.find(fmt::format("get_incremental_{}_sql", replace_all(strategy, "+", "_")), node.package_name));
+  for (const char* name : {"generate_database_name", "generate_schema_name", "generate_alias_name"})
+    around.push_back(macros.find(name, node.package_name));
+  std::erase(around, nullptr);
+  return around;
+}
+
 /// The names that were added, removed or given another value.
 std::vector<std::string> changed_vars(const Value& digests, const Value& earlier_digests) {
   std::vector<std::string> names;
@@ -231,12 +246,10 @@ std::vector<graph::UnlistedChanges> find_unlisted_changes(const context::Invocat
       if (node.package_name != package.name) return;
       NodeReach reach(view, node);
       changes[index].has_changed_macro = reach.uses_any(changed_macros);
-      // As in dbt, a changed materialization modifies nothing. A var that it reads is a setting of the node.
-      const Macro* materialization = invocation.macros.find_materialization(node.materialized());
-      if (node.is_refable() && materialization != nullptr && !vars.empty()) {
-        reach.add_macro(*materialization);
-        reach.follow();
-      }
+      if (vars.empty()) return;
+      // As in dbt, a change to these macros modifies nothing. A var that they read is a setting of the node.
+      for (const Macro* macro : macros_around(invocation.macros, node)) reach.add_macro(*macro);
+      reach.follow();
       changes[index].has_changed_var =
           std::ranges::any_of(vars, [&](const std::string& name) { return reach.may_read(name); });
     });

@@ -1,4 +1,4 @@
-"""The semantic YAML of dbt 1.12, in which a model declares its own semantic model. Values are dbt 1.12.0's."""
+"""The semantic YAML of dbt 1.12, in which a model declares its semantic model. Values are dbt 1.12.0's."""
 
 import pytest
 
@@ -18,7 +18,8 @@ PROPERTIES = """
           dimensions:
             - {name: big, type: categorical, expr: id > 1, description: "{{ doc('big') }}"}
         metrics:
-          - {name: sold, type: simple, agg: count, expr: 1, filter: "{{ Dimension('sale__big') }}", hidden: true}
+          - {name: sold, type: simple, agg: count, expr: 1, hidden: true,
+             filter: "{{ Dimension('sale__big') }}"}
     metrics:
       - {name: running, type: cumulative, input_metric: sold, grain_to_date: month}
       - {name: again, type: conversion, entity: sale, base_metric: sold, conversion_metric: sold}
@@ -75,7 +76,8 @@ def test_metrics_know_their_inputs(shop):
 
 
 def test_the_type_of_a_metric_prints_as_an_enum_except_in_the_graph(shop):
-    code = "{{ metric('sold').type }} {{ metric('sold').type.value }} {{ graph.metrics['metric.test.sold'].type }}"
+    code = "{{ metric('sold').type }} {{ metric('sold').type.value }}"
+    code += " {{ graph.metrics['metric.test.sold'].type }}"
     shop.write({"models/shown.sql": "{% do metric('sold') %}{% if execute %}" + code + "{% endif %}"})
     assert "MetricType.SIMPLE simple simple" in shop.run("compile --select shown").output
 

@@ -174,7 +174,8 @@ def test_a_projects_own_ref_keywords_hold_in_tests(project):
     project.configure(flags={"support_custom_ref_kwargs": True}).write(VERSIONED | versions())
     project.write(
         {
-            "macros/ref.sql": "{% macro ref(name, revision=none) %}{{ return(builtins.ref(name, v=revision)) }}{% endmacro %}",
+            "macros/ref.sql": "{% macro ref(name, revision=none) %}"
+            "{{ return(builtins.ref(name, v=revision)) }}{% endmacro %}",
             "models/reader.sql": "select id from {{ ref('m', revision=1) }}",
             "models/reader.yml": {"models": [reader], "unit_tests": [unit_test]},
         }

@@ -139,7 +139,8 @@ def test_a_packages_test_that_is_shadowed_sets_no_config(project, own_name, fail
     project.write(
         {
             "dbt_packages/tools/dbt_project.yml": {"name": "tools"},
-            "dbt_packages/tools/macros/even.sql": "{% test even(model) %}{{ config(fail_calc='sum(n)') }}{% endtest %}",
+            "dbt_packages/tools/macros/even.sql": "{% test even(model) %}"
+            "{{ config(fail_calc='sum(n)') }}{% endtest %}",
             "macros/own.sql": f"{{% test {own_name}(model) %}}select 1{{% endtest %}}",
             "models/a.sql": "select 1",
             "models/p.yml": {

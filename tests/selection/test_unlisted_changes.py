@@ -95,6 +95,14 @@ def test_a_var_of_vars_yml_that_comes_goes_or_changes_its_type(project, before, 
     assert modified(project.write({"vars.yml": {"vars": after}})) == {"m"}
 
 
+def test_a_var_that_names_relations_modifies_them(project):
+    naming = "{% macro generate_schema_name(custom, node) %}{{ var('home') }}{% endmacro %}"
+    project.write({"macros/n.sql": naming, "models/m.sql": "select 1"})
+    keep_state(project.configure(vars={"home": "a"}))
+    assert modified(project.configure(vars={"home": "a", "other": 1})) == set()
+    assert modified(project.configure(vars={"home": "b"})) == {"m"}
+
+
 def test_a_var_in_a_packages_scope_modifies_only_that_package(project):
     project.configure(vars={"rate": 1}).write(
         {
