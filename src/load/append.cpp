@@ -195,7 +195,7 @@ class Appender {
               deleted};
     }
     // Only `merge` can do both in one statement. Each id to remove is a row of its source. The ids are set
-    // aside first, since DuckDB would let a late part of that source see the rows that the statement has
+    // aside first, since an engine may let a late part of that source see the rows that the statement has
     // inserted.
     const std::string number = target_.type_name(DataType::Kind::BigInt);
     const std::string gone = writer_.make_work_table(WorkTable::Keys, "_lauter_gone " + number);

@@ -30,7 +30,7 @@ Micros stored_time(const Value& text) {
   return parse_iso_time(text.as_string()).value_or(ParsedTime()).moment();
 }
 
-/// A list is short, which counts: Trino takes no statement of more than a million characters. What few files
+/// A list is short, which counts: some engines limit a statement to a million characters. What few files
 /// have follows in a mapping.
 Value encode_file(const TakenFile& file) {
   std::vector<Value> fields = {file.name,

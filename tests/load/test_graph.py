@@ -62,7 +62,7 @@ def test_a_table_of_another_tool_is_not_touched_unasked(project):
 
 def test_the_sources_settings_merge_deeply_into_its_tables(local):
     shared = {"mode": "merge", "key": ["id"], "cursor": {"column": "at"}, "from": {"options": {"delim": ":"}}}
-    own = {"from": {"files": "landing/*"}, "cursor": {"lookback": 2}}
+    own = {"from": {"files": "landing/*"}, "cursor": {"initial": 8}}
     local.sources({"items": own, "other": {}}, config={"meta": {"lauter": {"load": shared}}})
     local.write({"models/sources.yml": local.read("models/sources.yml").replace("load: {}", "load: null")})
     local.load({"1.csv": "id:at\n1:9\n1:10\n"})
