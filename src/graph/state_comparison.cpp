@@ -143,6 +143,9 @@ class Pair {
 
   bool same_body() const {
     if (node_.type != ResourceType::Seed) return same({"raw_code"});
+    // Unlike our other settings, these change a seed's values.
+    const auto own = [](const Value& seed) { return seed.get("config").get("meta").get("lauter"); };
+    if (!same_fields(own(before_), own(now_), {"day_first", "decimal_separator"})) return false;
     const Value& other_checksum = node_.details.get("checksum_of_other_release");
     const bool is_of_other_release =
         context_.state.manifest.get("metadata").get("dbt_version") != Value(project::dbt_version);

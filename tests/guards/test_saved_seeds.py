@@ -268,3 +268,9 @@ def test_a_fixture_is_read_as_a_seed_is(project):
     assert (
         "thousands" in project.write({"models/tests.yml": {"unit_tests": [test]}}).run("parse", code=2).output
     )
+
+
+def test_a_setting_that_changes_values_modifies_the_seed(project):
+    project.write({"seeds/s.csv": "v\n1.200\n"}).run("parse --target-path before")
+    project.configure(seeds={"+meta": {"lauter": {"decimal_separator": ","}}})
+    assert "test.s" in project.run("ls --state before --select state:modified").stdout
