@@ -23,7 +23,9 @@ from (
 {# `is distinct from` came only with SQL Server 2022. #}
 {% macro sqlserver__lauter_differs(left, right) %}exists (select {{ left }} except select {{ right }}){% endmacro %}
 
-{% macro sqlserver__lauter_same(left, right) %}exists (select {{ left }} intersect select {{ right }}){% endmacro %}
+{% macro sqlserver__lauter_same(left, right) -%}
+  ({{ left }} = {{ right }} or {{ left }} is null and {{ right }} is null)
+{%- endmacro %}
 
 {% macro sqlserver__equals(expr1, expr2) -%}
   ({{ 'not ' ~ lauter_differs(expr1, expr2) if adapter.behavior.enable_truthy_nulls_equals_macro.no_warn else expr1 ~ ' = ' ~ expr2 }})

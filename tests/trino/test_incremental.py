@@ -12,13 +12,16 @@ def summary(lake, name):
 def test_each_strategy_changes_its_rows_in_one_commit(lake):
     days = {"partitioning": "ARRAY['day(at)']"}
     cases = {
-        "appended": ({"unique_key": "id"}, "1a 2a 2b 3a 4b 5b"),
+        "appended": ({"incremental_strategy": "append", "unique_key": "id"}, "1a 2a 2b 3a 4b 5b"),
         "merged": ({"incremental_strategy": "merge", "unique_key": "id"}, "1a 2b 3a 4b 5b"),
         "excluded": (
             {"incremental_strategy": "merge", "unique_key": ["id"], "merge_exclude_columns": ["v"]},
             "1a 2a 3a 4b 5b",
         ),
-        "grouped": ({"incremental_strategy": "delete+insert", "unique_key": "date(at)"}, "1a 2b 3a 4b 5b"),
+        "grouped": (
+            {"incremental_strategy": "delete+insert", "unique_key": ["id % 2", "date(at)"]},
+            "1a 2b 4b 5b",
+        ),
         "limited": (
             {
                 "incremental_strategy": "delete+insert",
@@ -31,12 +34,19 @@ def test_each_strategy_changes_its_rows_in_one_commit(lake):
     }
     for name, (config, _) in cases.items():
         lake.model(name, ROWS, "incremental", **config)
-    assert "default strategy appends" in lake.run("run").output
+    lake.run("run")
     lake.run("run")
     assert {name: (summary(lake, name), lake.commits(name)) for name in cases} == {
         name: (rows, 2) for name, (_, rows) in cases.items()
     }
     assert lake.relations() == sorted(cases)
+
+
+def test_the_default_strategy_does_not_append_a_key_again(lake):
+    for key in (1, 2):
+        lake.model("m", f"select {key} as id", "incremental", unique_key="id").run("run")
+    assert "id = 2" in lake.run("run", code=1).output
+    assert lake.rows("m") == [(1,), (2,)]
 
 
 def test_a_batch_that_cannot_be_inserted_deletes_nothing(lake):
