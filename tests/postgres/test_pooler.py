@@ -132,19 +132,42 @@ def test_a_commit_that_fails_changes_nothing_and_leaves_nothing(pooled):
     assert sessions_of_others(pooled) == pooled.untouched
 
 
+@pytest.mark.parametrize(
+    "state", ["set work_mem = '7MB'", "create temp table noted as select 1", "select pg_advisory_lock(1)"]
+)
+def test_a_failure_within_the_commit_itself_leaves_nothing(pooled, state):
+    # Such a cursor's rows are computed by the `commit`.
+    failing = "declare c cursor with hold for select 1 / (n - 2) from generate_series(1, 3) as n"
+    pooled.table("m", "select 1 as id", pre_hook={"sql": state, "transaction": False}, post_hook=failing)
+    assert "division by zero" in pooled.run("run", code=1).output
+    assert pooled.relations() == {}
+    assert sessions_of_others(pooled) == pooled.untouched
+
+
 def test_an_error_keeps_its_line(pooled):
     assert "models/m.sql:3:3" in pooled.table("m", "select 1,\n  nothing").run("run", code=1).output
 
 
-def test_maintenance_runs_outside_a_transaction_and_a_procedure_never_without_its_role(pooled):
+def test_maintenance_runs_outside_a_transaction(pooled):
     pooled.query("create procedure main.p() language plpgsql as 'begin commit; end'")
     hooks = ["vacuum {{ this }}", "create index concurrently by_id on {{ this }} (id)", "call main.p()"]
     pooled.table("m", "select 1 as id", post_hook=[{"sql": sql, "transaction": False} for sql in hooks])
     pooled.profile(port=pooled.pooler.port).run("run")
     assert pooled.column("select indexname from pg_indexes where tablename = 'm'") == ["by_id"]
-    pooled.profile(**pooled.login)
-    pooled.write({"macros/p.sql": "{% macro p() %}{% do run_query('call main.p()') %}{% endmacro %}"})
-    assert "connect to Postgres directly" in pooled.run("run-operation p", code=1).output
+
+
+@pytest.mark.parametrize("pooled", [{}, {"pool_mode": "session"}], indirect=True)
+def test_a_procedure_that_commits_has_the_role_and_leaves_it_to_nobody(pooled):
+    note = "insert into calls values (current_user)"
+    pooled.query(f"""create table main.calls (who text); create procedure main.p(inout n int) language plpgsql
+        as 'begin {note}; commit; n := 6 / n; {note}; end'""")
+    macro = "{% macro p(n) %}{{ print('got ' ~ run_query('call p(' ~ n ~ ');')[0][0]) }}{% endmacro %}"
+    pooled.profile(**pooled.login, search_path="main").write({"macros/p.sql": macro})
+    assert "got 3" in pooled.run("run-operation p --args 'n: 2'").output
+    assert pooled.column("select * from main.calls") == ["builder"] * 2
+    assert "division by zero" in pooled.run("run-operation p --args 'n: 0'", code=1).output
+    assert pooled.column("select * from main.calls") == ["builder"] * 3
+    assert sessions_of_others(pooled) == pooled.untouched
 
 
 def test_loads_go_through(pooled):

@@ -265,6 +265,37 @@ Reply Link::exchange(const std::string& sql, std::optional<std::size_t> max_rows
   return {{finish_copy(connection_, sql), {}, {}}, {}};
 }
 
+Reply Link::exchange_both(std::span<const std::string> first, std::span<const std::string> second,
+                          std::size_t wanted, std::optional<std::size_t> max_rows) {
+  bool is_sent = LAUTER_PQ(PQenterPipelineMode)(connection_) == 1;
+  for (const std::span<const std::string> statements : {first, second}) {
+    for (const std::string& sql : statements) {
+      is_sent = is_sent && LAUTER_PQ(PQsendQueryParams)(connection_, sql.c_str(), 0, nullptr, nullptr,
+                                                        nullptr, nullptr, 0) == 1;
+    }
+    // This does not flush, so the pooler knows of the second list before the server answers the first.
+    is_sent = is_sent && LAUTER_PQ(PQsendPipelineSync)(connection_) == 1;
+  }
+  if (!is_sent) throw client_error(connection_);
+
+  Reply reply;
+  std::optional<ServerError> failure;
+  std::size_t index = 0;
+  for (const std::span<const std::string> statements : {first, second}) {
+    for (const std::string& sql : statements) {
+      const OwnedResult result(LAUTER_PQ(PQgetResult)(connection_));
+      if (status_of(result) == PGRES_FATAL_ERROR && !failure) failure = error_in(result, connection_, sql);
+      if (index++ == wanted && !failure) reply = reply_in(result, max_rows);
+      discard_results(connection_);
+    }
+    const OwnedResult end_of_list(LAUTER_PQ(PQgetResult)(connection_));
+  }
+  const bool is_in_step = LAUTER_PQ(PQexitPipelineMode)(connection_) == 1;
+  if (failure) throw *failure;
+  if (!is_in_step) throw client_error(connection_);
+  return reply;
+}
+
 Link::CopyIn::CopyIn(Link& link, std::string sql)
     : link_(link), connection_(link.connection_), sql_(std::move(sql)) {
   if (link.pooled_) link.pooled_->before_statement();

@@ -126,6 +126,10 @@ class Link {
   bool has_failed_transaction() const;
   /// Like run(), but the SQL goes as it is even to a pooler.
   Reply exchange(const std::string& sql, std::optional<std::size_t> max_rows = {});
+  /// Sends two lists of single statements in one go. The second runs even if the first fails, and PgBouncer
+  /// keeps the server's connection for us until both are answered. Gives the reply to `first[wanted]`.
+  Reply exchange_both(std::span<const std::string> first, std::span<const std::string> second,
+                      std::size_t wanted, std::optional<std::size_t> max_rows);
   /// Runs what is deferred and then `sql`, up to the last result or the start of a `copy`.
   pg_result* send(const std::string& sql);
 

@@ -12,8 +12,8 @@ namespace {
 
 constexpr Lexicon server_lexicon{.dollar_strings = true, .nested_comments = true, .tagged_strings = true};
 
-/// Begins the transaction that holds the server's connection between two of the caller's.
-constexpr std::string_view holding_sql = "begin; set local idle_in_transaction_session_timeout = 0";
+/// Follows the `begin` of the transaction that holds the server's connection between two of the caller's.
+constexpr std::string_view patience_sql = "set local idle_in_transaction_session_timeout = 0";
 
 /// Settings and prepared statements are left alone, since the pooler has some of its own there.
 constexpr std::string_view releasing_sql =
@@ -66,6 +66,7 @@ void PooledSession::after_statement() {
 /// The holding transaction is not used for work, as its `now()` is old and a failure may have aborted it.
 void PooledSession::open_transaction(std::string_view statement) {
   overridden_.resize(committed_overrides_);
+  has_lasting_objects_ |= made_temporary_objects_;
   link_.drop_deferred();
   if (link_.server_in_transaction()) link_.defer("rollback");
   link_.defer(statement);
@@ -78,14 +79,19 @@ void PooledSession::open_transaction(std::string_view statement) {
   if (link_.setting("standard_conforming_strings") != "on") link_.flush();
 }
 
-/// A `commit` that fails would skip the `begin` after it, and so lose the connection. Checking deferred
-/// constraints first leaves it next to nothing to fail on.
+/// A `commit` that fails skips the `begin` after it, and so gives the connection to the pool. That does no
+/// harm unless the session has something in it that the failure does not undo.
 Reply PooledSession::end_transaction(bool commits) {
   in_transaction_ = false;
   commits = commits && !link_.has_failed_transaction();
   if (!commits) link_.drop_deferred();
-  link_.exchange(
-      fmt::format("{}; {}", commits ? "set constraints all immediate; commit" : "rollback", holding_sql));
+  if (commits && (is_altered_ || has_lasting_objects_)) {
+    link_.flush();
+    run_and_hold({"set constraints all immediate", "commit"}, 1, 0);
+  } else {
+    link_.exchange(fmt::format("{}; begin; {}",
+                               commits ? "set constraints all immediate; commit" : "rollback", patience_sql));
+  }
   if (commits) committed_overrides_ = overridden_.size();
   const std::string word = commits ? "COMMIT" : "ROLLBACK";
   return {{{.message = word, .code = word, .rows_affected = -1}, {}, {}}, {}};
@@ -137,14 +143,36 @@ Reply PooledSession::run_plain(const Tokens& tokens, std::size_t first, std::siz
     }
   }
   const auto is_users = [](const Setting& one) { return one.name == "role" || one.name == "search_path"; };
-  if (is_maintenance(tokens, first) || std::ranges::none_of(settings_, is_users))
+  if (is_maintenance(tokens, first) || (overridden_.empty() && std::ranges::none_of(settings_, is_users)))
     return run_unheld(sql, max_rows);
-  ServerError refusal(
-      "this statement cannot run in a transaction, and through a connection pooler the profile's `role` and "
-      "`search_path` hold only within one",
-      "25001");
-  refusal.hint("connect to Postgres directly, or give the user these settings with `alter role ... set`");
-  throw refusal;
+  return run_between_transactions(sql, max_rows);
+}
+
+/// Our settings must hold while no transaction is open, so they are made for the session. The server's
+/// connection is then never given back to the pool.
+Reply PooledSession::run_between_transactions(const std::string& sql, std::optional<std::size_t> max_rows) {
+  is_altered_ = true;
+  overridden_.resize(committed_overrides_);
+  std::vector<std::string> statements{"rollback", "begin"};
+  for (const Setting& setting : settings_) {
+    if (!std::ranges::contains(overridden_, setting.name))
+      statements.push_back(setting.sql(Setting::Span::Session));
+  }
+  statements.emplace_back("commit");
+  const std::size_t wanted = statements.size();
+  // The `begin` takes over what the statement has left uncommitted.
+  statements.insert(statements.end(), {sql, "begin", "commit"});
+  return run_and_hold(std::move(statements), wanted, max_rows);
+}
+
+/// Runs statements that end with no transaction open, and begins the holding one even if they fail.
+Reply PooledSession::run_and_hold(std::vector<std::string> statements, std::size_t wanted,
+                                  std::optional<std::size_t> max_rows) {
+  // A pooler that does not look ahead to the second list must not find the connection idle after the first.
+  statements.emplace_back("begin");
+  const std::string afterwards[] = {"rollback", "begin", std::string(patience_sql)};
+  link_.drop_deferred();
+  return link_.exchange_both(statements, afterwards, wanted, max_rows);
 }
 
 /// Runs a statement on whichever connection the pooler has free.
@@ -163,7 +191,11 @@ void PooledSession::note_lasting_changes(const Tokens& tokens, std::size_t first
     if (sets) overridden_.push_back(to_lower(tokens[at + (tokens.is(at + 1, "session") ? 2 : 1)]));
     is_altered_ |= sets || tokens.is_any(at, {"prepare", "load", "do", "call"});
   }
-  for (std::size_t at = first; at < last; ++at) is_altered_ |= tokens.is(at, "set_config");
+  for (std::size_t at = first; at < last; ++at) {
+    is_altered_ |= tokens.is(at, "set_config");
+    made_temporary_objects_ |= tokens.is_any(at, {"temp", "temporary", "pg_temp", "listen"});
+    has_lasting_objects_ |= tokens.is_any(at, {"pg_advisory_lock", "pg_try_advisory_lock"});
+  }
 }
 
 bool PooledSession::release() {
@@ -174,6 +206,7 @@ bool PooledSession::release() {
   } catch (const ServerError&) {
     return false;
   }
+  made_temporary_objects_ = has_lasting_objects_ = false;
   return true;
 }
 

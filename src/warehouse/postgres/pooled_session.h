@@ -47,6 +47,9 @@ class PooledSession {
   Reply run_plain(const Tokens& tokens, std::size_t first, std::size_t last,
                   std::optional<std::size_t> max_rows);
   Reply run_unheld(const std::string& sql, std::optional<std::size_t> max_rows);
+  Reply run_between_transactions(const std::string& sql, std::optional<std::size_t> max_rows);
+  Reply run_and_hold(std::vector<std::string> statements, std::size_t wanted,
+                     std::optional<std::size_t> max_rows);
   void note_lasting_changes(const Tokens& tokens, std::size_t first, std::size_t last);
 
   Link& link_;
@@ -54,6 +57,10 @@ class PooledSession {
   bool in_transaction_ = false;
   /// Whether a statement may have changed the session in a way that release() cannot undo.
   bool is_altered_ = false;
+  /// Whether a statement may have made a temporary table or the like, which lasts once it is committed.
+  bool made_temporary_objects_ = false;
+  /// Whether the session may have something that a rollback would leave, but release() drops.
+  bool has_lasting_objects_ = false;
   /// The settings that the caller has made for the session, which ours must no longer hide.
   std::vector<std::string> overridden_;
   /// How many of those a rollback would leave.
