@@ -27,22 +27,39 @@ order by attnum
 {% macro lauter_python_field(relation, column, type, item_type) %}
   {% set standard = ['boolean', 'smallint', 'integer', 'bigint', 'real', 'double precision', 'date', 'interval', 'uuid',
                      'time without time zone', 'timestamp without time zone', 'timestamp with time zone'] %}
-  {% if item_type %}{{ return(('to_json(' ~ column ~ ')', (item_type if item_type in standard else 'text') ~ '[]')) }}{% endif %}
+  {% if item_type in standard %}{{ return(('to_json(' ~ column ~ ')', item_type ~ '[]')) }}{% endif %}
+  {# As JSON numbers, long decimals would be read as floats. #}
+  {% if item_type %}{{ return(('to_json(' ~ column ~ ('::text[]' if item_type == 'numeric' else '') ~ ')', 'text[]')) }}{% endif %}
   {% if type == 'bytea' %}{{ return(('encode(' ~ column ~ ", 'hex')", 'blob')) }}{% endif %}
   {% if type == 'interval' %}{{ return(('replace(' ~ column ~ "::text, '+', '')", type)) }}{% endif %}
   {% if type == 'numeric' %}{{ return((column, lauter_python_number_type(relation, column))) }}{% endif %}
   {{ return((column, type if type in standard else 'json' if type in ['json', 'jsonb'] else 'text')) }}
 {% endmacro %}
 
-{# A decimal that holds every value exactly, if 38 digits can. #}
+{# A type that holds every value exactly: a decimal if 38 digits can, or else a float. Zeros at the end of a fraction
+   are kept while there is room for them. #}
 {% macro lauter_python_number_type(relation, column) %}
   {% set query -%}
-select coalesce(max(scale({{ column }})), 0), coalesce(max(length(trunc(abs({{ column }}))::text)), 0),
+select coalesce(max(scale({{ column }})), 0), coalesce(max(length(ltrim(trunc(abs({{ column }}))::text, '0'))), 0),
   bool_or(scale({{ column }}) is null and {{ column }} is not null)
 from {{ relation.render() }}
   {%- endset %}
   {% set scale, whole_digits, has_non_numbers = run_query(query).rows[0] %}
-  {{ return('double precision' if has_non_numbers or scale + whole_digits > 38 else 'decimal(38, ' ~ scale ~ ')') }}
+  {% set places = [scale, 38 - whole_digits] | min %}
+  {% set fits_decimal = not has_non_numbers and places >= 0 %}
+  {% if fits_decimal and (places == scale or lauter_all_equal(relation, column, 'round(' ~ column ~ ', ' ~ places ~ ')')) %}
+    {{ return('decimal(38, ' ~ places ~ ')') }}
+  {% endif %}
+  {% if whole_digits < 300 and scale < 300 and lauter_all_equal(relation, column, column ~ '::float8::text::numeric') %}
+    {{ return('double precision') }}
+  {% endif %}
+  {% do exceptions.raise_compiler_error(
+      "the column " ~ column ~ " of " ~ relation.render() ~ " would reach this Python model rounded, as no decimal of 38 digits"
+      ~ " and no float holds all its values. In a SQL model before this one, round it, or cast it to text or to double precision") %}
+{% endmacro %}
+
+{% macro lauter_all_equal(relation, left, right) %}
+  {{ return(run_query('select not exists (select from ' ~ relation.render() ~ ' where ' ~ left ~ ' <> ' ~ right ~ ')').rows[0][0]) }}
 {% endmacro %}
 
 {% macro postgres__lauter_python_read_file(path, target) %}

@@ -192,6 +192,20 @@ def test_python_models_keep_values_whole(project):
     assert project.relations() == {"a": "r", "b": "r"}
 
 
+def test_python_models_get_long_numerics_exactly_or_fail(project):
+    long = "1234567890123456789012345678901234567890.5"
+    project.write({"models/b.py": "def model(dbt, session):\n    return dbt.ref('a')\n"})
+    padded = "12345678901234567890.25" + "0" * 30
+    project.table("a", f"select {padded} as n, 'NaN'::numeric as odd, 1e60 as big, array[{long}] as items")
+    project.run("run")
+    kept = f"select n = {padded}, odd, big, items ->> 0 from main.b"
+    assert project.query(kept) == [("t", "NaN", "1e+60", long)]
+    for values in (f"({long})", "('NaN'::numeric), (12345678901234567890.1)", "(1e400)"):
+        output = project.table("a", f"select * from (values {values}) as v (n)").run("run", code=1).output
+        assert 'the column "n"' in output and "rounded" in output
+    assert project.query(kept) == [("t", "NaN", "1e+60", long)]
+
+
 def test_long_names_are_refused_or_kept_apart(project):
     stem = "x" + "é" * 30
     for ending in "ab":
