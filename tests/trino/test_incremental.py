@@ -49,6 +49,18 @@ def test_the_default_strategy_does_not_append_a_key_again(lake):
     assert lake.rows("m") == [(1,), (2,)]
 
 
+def test_runs_do_not_share_a_scratch_table_and_clear_those_of_others(lake):
+    sql = "select '{{ make_temp_relation(this).identifier }}' as scratch"
+    lake.model("m", sql, "incremental").run("run")
+    ((first,),) = lake.rows("m")
+    for name in (first, "m__dbt_tmp", "m__dbt_tmp_mine"):
+        lake.query(f"create table {name} as select 'left over' as scratch")
+    lake.run("run")
+    names = {name for (name,) in lake.rows("m")}
+    assert len(names) == 2 and all(name.startswith("m__dbt_tmp") for name in names)
+    assert lake.relations() == ["m", "m__dbt_tmp_mine"]
+
+
 def test_a_batch_that_cannot_be_inserted_deletes_nothing(lake):
     lake.model(
         "m",
