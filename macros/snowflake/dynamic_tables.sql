@@ -70,12 +70,20 @@ as (
   {{ return(seconds | sum if lag and text[0].isdigit() else text) }}
 {% endmacro %}
 
-{# Whether the statement that made a dynamic table has another query than the model. Comments, spacing and case
-   are passed over, as the server may not keep them. Without the statement, nothing can be told. #}
+{# Whether the statement that made a dynamic table has another query than the model. Snowflake may respell the
+   clauses before the query, but keeps the query as it was sent. Without the statement, nothing can be told. #}
 {% macro lauter_has_other_query(statement) %}
-  {% set noise = '(?s)--[^\\n]*|//[^\\n]*|/\\*.*?\\*/|\\s' %}
-  {% set held, wanted = modules.re.sub(noise, '', statement or '') | lower, modules.re.sub(noise, '', sql) | lower %}
-  {{ return(held and not held.rstrip(';').endswith(('as(' ~ wanted ~ ')', 'as' ~ wanted))) }}
+  {% set held, wanted = lauter_without_layout(statement or '').rstrip(';'), lauter_without_layout(sql) %}
+  {% for ending in ['(' ~ wanted ~ ')', wanted] %}
+    {% if held.endswith(ending) and held.removesuffix(ending).lower().endswith('as') %}{{ return(false) }}{% endif %}
+  {% endfor %}
+  {{ return(held != '') }}
+{% endmacro %}
+
+{# SQL without the comments and white space outside its quotes. Case stays, as it counts in the path of a variant. #}
+{% macro lauter_without_layout(text) %}
+  {% set quoted = "'(?:[^'\\\\]+|\\\\.)*'" ~ '|"[^"]*"|\\$\\$.*?\\$\\$' %}
+  {{ return(modules.re.sub('(?s)(' ~ quoted ~ ')|--[^\\n]*|//[^\\n]*|/\\*.*?\\*/|\\s+', '\\1', text)) }}
 {% endmacro %}
 
 {# SQL that brings the table in line with its query and its config. Empty if it is to be left alone. #}

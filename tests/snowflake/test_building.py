@@ -1,6 +1,10 @@
 """Models, seeds, snapshots and tests on the emulator. What it passes over is checked in
 the SQL that it got."""
 
+import json
+import re
+import shlex
+
 import pytest
 from faults.test_silent_server import FallsSilent, terminate_in_silence
 
@@ -211,7 +215,7 @@ def test_a_dynamic_table_is_made_left_alone_and_altered(project):
       as "schema_name", 'D' as "name",
         'TABLE' as "kind", 'Y' as "is_dynamic", '1 minute' as "target_lag", 'W' as "warehouse",
           'FULL' as "refresh_mode",
-        '' as "cluster_by", 'create dynamic table d as (SELECT 1 /* a note */ as id)' as "text" """
+        '' as "cluster_by", 'CREATE DYNAMIC TABLE d AS (select 1 /* a note */ as id)' as "text" """
     project.stand_in({"show (objects|dynamic)": listed, "alter dynamic": "select 1"})
     assert run(target_lag="60 seconds") == []
     assert run(target_lag="2 hours", on_configuration_change="continue") == []
@@ -220,8 +224,21 @@ def test_a_dynamic_table_is_made_left_alone_and_altered(project):
         f"alter dynamic table {name} cluster by (id)",
     ]
     assert run(target_lag="1 minute", refresh_mode="incremental")[0].startswith("create or replace")
-    project.stand_in({"show (objects|dynamic)": listed.replace("SELECT 1", "select 2")})
+    project.stand_in({"show (objects|dynamic)": listed.replace("select 1 /*", "select 2 /*")})
     assert run(target_lag="1 minute")[0].startswith("create or replace")
+
+
+def test_a_dynamic_tables_query_differs_by_what_is_in_its_quotes(project):
+    held = "create dynamic table d comment = 'it''s' as (\n{}\n) /* label */;"
+    query = "select 'Paid', 'a b', 'http://a', 'it\\'s -- a', v:Name -- it's a note"
+    changes = [("Paid", "paid"), ("a b", "ab"), ("//a", "//b"), ("-- a", "-- b"), ("Name", "name")]
+    cases = [held.format(query.replace(*change)) for change in [("a note", "new"), (", ", " ,\n"), *changes]]
+    macro = """{% macro compare(query, cases) %}{% do context.update({'sql': query}) %}
+        {% for case in cases %}{% do print('differs: ' ~ lauter_has_other_query(case)) %}{% endfor %}
+    {% endmacro %}"""
+    arguments = shlex.quote(json.dumps({"query": query, "cases": cases}))
+    output = project.write({"macros/m.sql": macro}).run(f"run-operation compare --args {arguments}").output
+    assert re.findall(r"differs: (\w+)", output) == ["False"] * 2 + ["True"] * len(changes)
 
 
 def test_grants_become_those_of_the_config(project):

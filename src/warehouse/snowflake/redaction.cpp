@@ -21,9 +21,14 @@ constexpr Quotation quotations[] = {
     {"Date '", "' is "},
     {"Time '", "' is "},
     {"String '", "' is too long"},
+    {"exceeded by string '", "'"},
+    {"Binary value '", "' is "},
+    {"-encoded value: '", "'"},
+    {"}, value ", ""},  // After the type of a number that is out of range.
     {"Can't parse '", "' as "},
     {"Failed to cast variant value ", " to "},
     {"Error parsing JSON: ", ", pos "},
+    {"Error parsing Geo input: ", ""},
 };
 
 }  // namespace

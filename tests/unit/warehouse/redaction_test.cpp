@@ -14,6 +14,12 @@ TEST(SnowflakeErrors, LoseTheValuesOfRows) {
            {"Numeric value 'ann' is x' is not recognized", "Numeric value '[redacted]' is not recognized"},
            {"String 'Row Values: [x]' is too long and would be truncated",
             "String '[redacted]' is too long and would be truncated"},
+           {"User character length limit (3) exceeded by string 'ann lee'",
+            "User character length limit (3) exceeded by string '[redacted]'"},
+           {"Number out of representable range: type FIXED[SB2](3,0){not null}, value 12345",
+            "Number out of representable range: type FIXED[SB2](3,0){not null}, value [redacted]"},
+           {"The following string is not a legal hex-encoded value: 'ann'",
+            "The following string is not a legal hex-encoded value: '[redacted]'"},
            {"Failed to cast variant value \"a to b\" to FIXED",
             "Failed to cast variant value [redacted] to FIXED"},
        }) {
