@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include <utility>
+
 #include "cli/node_data.h"
 #include "cli/node_text.h"
 
@@ -66,7 +68,11 @@ void report_problems(Console& console, std::span<const Result> results) {
   for (const Result& result : results) {
     if (result.status == Status::Warn && !result.freshness) report_problem(console, result);
   }
+  // All the nodes that wait for a first load have one and the same error.
+  bool has_told_to_load = false;
   for (const Result& result : results) {
+    const bool lacks_load = result.error && result.error->code == "source-not-loaded";
+    if (lacks_load && std::exchange(has_told_to_load, true)) continue;
     if (is_failure(result.status)) report_problem(console, result);
   }
 }

@@ -20,13 +20,23 @@ std::string list_sources(std::span<const Node* const> sources) {
   return join(names, ", ");
 }
 
+Diagnostic not_loaded(std::span<const Node* const> sources) {
+  return Error("source-not-loaded",
+               fmt::format("{} not been loaded into this target yet: {}",
+                           sources.size() == 1 ? "a source has" : "some sources have", list_sources(sources)))
+      .at(sources.front()->span)
+      .hint(
+          "use `lauter build --load` with the sources among what is selected, or run `lauter load` and "
+          "then this command again")
+      .diagnostic();
+}
+
 }  // namespace
 
 void UnloadedSources::explain(project::Result& result) {
   const Node& node = *result.node;
-  if (!result.error ||
-      (result.error->code != "database-error" && node.type != project::ResourceType::UnitTest))
-    return;
+  // Any kind of error counts, since a template that asks for the table's columns fails before its SQL does.
+  if (!result.error || run_.is_interrupted()) return;
   const project::Manifest& manifest = run_.invocation().manifest;
   std::vector<const Node*> sources;
   std::vector<bool> is_visited(manifest.nodes.size());
@@ -34,24 +44,15 @@ void UnloadedSources::explain(project::Result& result) {
   if (sources.empty()) return;
 
   const std::scoped_lock lock(mutex_);
+  if (!explanation_) {
+    for (const Node& other : manifest.nodes) {
+      if (run_.is_selected(other)) collect(other, sources, is_visited);
+    }
+    explanation_ = not_loaded(sources);
+  }
   result.batch_results.reset();
-  if (std::exchange(has_explained_, true)) {
-    result.status = project::Status::Skipped;
-    result.error.reset();
-    result.message = fmt::format("not loaded yet: {}", list_sources(sources));
-    return;
-  }
-  for (const Node& other : manifest.nodes) {
-    if (run_.is_selected(other)) collect(other, sources, is_visited);
-  }
-  result.error =
-      Error("source-not-loaded",
-            fmt::format("{} not been loaded into this target yet: {}",
-                        sources.size() == 1 ? "a source has" : "some sources have", list_sources(sources)))
-          .at(sources.front()->span)
-          .hint("run `lauter load` first, or `lauter build --load` with the sources among what is selected")
-          .diagnostic();
-  result.message = format_diagnostic(*result.error);
+  result.error = explanation_;
+  result.message = format_diagnostic(*explanation_);
 }
 
 bool UnloadedSources::lacks_table(const Node& source) {

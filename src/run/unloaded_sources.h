@@ -16,8 +16,8 @@ class UnloadedSources {
   /// `run` must outlive it.
   explicit UnloadedSources(Run& run) : run_(run) {}
 
-  /// The first such failure is given an error that says to load, and each later one becomes a skip. Any other
-  /// result stays as it is.
+  /// Every such failure is given the same "source-not-loaded" error, which names all the sources that the run
+  /// lacks. Any other result stays as it is.
   void explain(project::Result& result);
 
  private:
@@ -27,7 +27,7 @@ class UnloadedSources {
 
   Run& run_;
   std::mutex mutex_;
-  bool has_explained_ = false;
+  std::optional<Diagnostic> explanation_;
 };
 
 }  // namespace lauter::run

@@ -88,10 +88,14 @@ def test_a_build_before_the_first_load_says_so_once(project):
     output = project.run("build -s +b copes c d --exclude none", code=1).output
     assert output.count("--load") == 1 and "does not exist" not in output
     assert "shop.items" in output and "shop.more" in output
-    statuses = project.statuses()
-    assert statuses.pop("copes") == "success"
-    assert sorted(statuses.values()) == ["error", "skipped", "skipped"]
+    assert project.statuses() == {"b": "error", "c": "error", "d": "skipped", "copes": "success"}
     assert project.run("build", code=1).output.count("--load") == 1
-    project.run("build --load")
+    first = "{{ adapter.get_columns_in_relation(source('shop', 'more'))[0].name if execute }}"
+    project.write({"models/c.sql": f"select {first} from {{{{ source('shop', 'more') }}}}"})
+    assert project.run("run -s c", code=1).output.count("--load") == 1
+    project.run("build", code=1)
+    project.run("load --target-path elsewhere")
+    project.run("retry")
+    assert project.statuses() == {"b": "success", "c": "success", "d": "success", "none": "pass"}
     project.write({"models/c.sql": "select nope from {{ source('shop', 'more') }}"})
     assert "--load" not in project.run("build", code=1).output
