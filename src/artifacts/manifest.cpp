@@ -8,6 +8,7 @@
 #include "base/digest.h"
 #include "context/project_vars.h"
 #include "context/secrets.h"
+#include "graph/state_comparison.h"
 #include "project/projection.h"
 #include "project/record_writer.h"
 #include "project/shapes.h"
@@ -51,14 +52,20 @@ void write_doc(JsonWriter& out, const project::DocBlock& doc) {
 }
 
 /// Holds what a later `state:modified` needs to know beyond dbt's fields.
-void write_state_macro(JsonWriter& out, const project::Settings& settings) {
+void write_state_macro(JsonWriter& out, const Manifest& manifest, const project::Settings& settings) {
+  Value large_seeds = Value::dict();
+  for (const Node& node : manifest.nodes) {
+    if (const Value& digest = node.details.get("content_digest"); digest.is_string())
+      large_seeds.as_dict().set(node.unique_id, digest);
+  }
   project::Macro holder;
-  holder.unique_id = context::state_macro_id;
-  holder.name = split(context::state_macro_id, '.').back();
+  holder.unique_id = graph::state_macro_id;
+  holder.name = split(graph::state_macro_id, '.').back();
   holder.package_name = "dbt";
   holder.path = holder.original_file_path = "macros/state.sql";
-  holder.details =
-      Value::dict({{"meta", Value::dict({{"version", 1}, {"vars", context::var_digests(settings)}})}});
+  holder.details = Value::dict({{"meta", Value::dict({{"version", 1},
+                                                      {"vars", context::var_digests(settings)},
+                                                      {"large_seeds", large_seeds}})}});
   project::write_macro(out.key(holder.unique_id), holder);
 }
 
@@ -140,7 +147,7 @@ void write_manifest(const context::Invocation& invocation,
   add_section("nodes");
   add_section("sources");
   file.add_dict("macros", manifest.macros.size() + 1, [&](JsonWriter& out, std::size_t index) {
-    if (index == manifest.macros.size()) return write_state_macro(out, invocation.settings);
+    if (index == manifest.macros.size()) return write_state_macro(out, manifest, invocation.settings);
     project::write_macro(out.key(manifest.macros[index].unique_id), manifest.macros[index]);
   });
   file.add_dict("docs", manifest.docs.size(),

@@ -126,7 +126,7 @@ constexpr Flag flags[] = {
     {"defer", Switch, env, "false", "Read unselected, unbuilt parents from the state's relations"},
     {"defer_state", Text, env, unset, "The state to defer to, if it is not that of --state"},
     {"favor_state", Switch, env, "false", "Defer even to parents that exist in this target"},
-    {"maximum_seed_size_mib", Integer, env, unset, "The largest seed that is compared by content (1); 0 for any"},
+    {"maximum_seed_size_mib", Integer, env, unset, "The largest seed that gets dbt's checksum (1); 0 for any"},
     {"indirect_selection", Text, env, "eager", "Which tests follow the selected nodes", global, "",
      "eager cautious buildable empty"},
 

@@ -6,10 +6,6 @@
 
 namespace lauter::context {
 
-/// The built-in macro in whose `meta` a manifest holds var_digests(). The format has no field for them, and
-/// admits no new one.
-inline constexpr std::string_view state_macro_id = "macro.dbt.lauter_state";
-
 /// A new dict of the vars that the nodes of the package `name` see, without `--vars`. It shares its values
 /// with `own_vars`, those of that package, and with `root_vars`. Either may be missing.
 Value merge_vars(std::string_view name, const Value& own_vars, const Value& root_vars);

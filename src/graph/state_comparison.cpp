@@ -79,6 +79,11 @@ bool same_fields(const Value& left, const Value& right, Fields fields) {
   });
 }
 
+/// Undefined unless the seed was too large for a checksum, and lauter wrote that manifest.
+Value earlier_digest(const Value& previous, const Node& seed) {
+  return own_facts_in(previous).get("large_seeds").get(seed.unique_id);
+}
+
 /// One node in two manifests.
 class Pair {
  public:
@@ -146,6 +151,8 @@ class Pair {
     // Unlike our other settings, these change a seed's values.
     const auto own = [](const Value& seed) { return seed.get("config").get("meta").get("lauter"); };
     if (!same_fields(own(before_), own(now_), {"day_first", "decimal_separator"})) return false;
+    const Value digest = earlier_digest(context_.state.manifest, node_);
+    if (digest.is_string() && digest != node_.details.get("content_digest")) return false;
     const Value& other_checksum = node_.details.get("checksum_of_other_release");
     const bool is_of_other_release =
         context_.state.manifest.get("metadata").get("dbt_version") != Value(project::dbt_version);
@@ -222,7 +229,10 @@ class Pair {
                std::ranges::is_permutation(before_.get("depends_on").get("nodes").items(),
                                            now_.get("depends_on").get("nodes").items());
       case ResourceType::Metric:
-        return same({"type", "description", "label"});
+        // dbt overlooks how a metric is computed, and its releases differ in how they record that.
+        return same({"type", "description", "label"}) &&
+               (own_facts_in(context_.state.manifest).is_undefined() ||
+                same({"type_params", "filter", "time_granularity"}));
       case ResourceType::SemanticModel:
         return same({"model", "description", "defaults", "entities", "dimensions", "measures",
                      "primary_entity", "group"});
@@ -270,6 +280,11 @@ unsigned changes_of_new(ResourceType type) {
 }
 
 }  // namespace
+
+Value own_facts_in(const Value& manifest) {
+  const Value& facts = manifest.get("macros").get(state_macro_id).get("meta");
+  return facts.get("version") == Value(1) ? facts : Value();
+}
 
 StateComparison::StateComparison(const SelectionContext& context)
     : context_(context),
@@ -335,7 +350,7 @@ void StateComparison::report_large_seeds() const {
   for (const Node& node : context_.graph.manifest().nodes) {
     if (node.checksum_name != "path") continue;
     const Value& before = find_previous(previous_, node.unique_id).get("checksum");
-    if (before.is_undefined()) continue;
+    if (before.is_undefined() || earlier_digest(previous_, node).is_string()) continue;
     const bool grew = before.get("name") != Value("path");
     const bool moved = before.get("checksum") != Value(node.checksum);
     const std::string_view name = moved ? "SeedExceedsLimitAndPathChanged" : "SeedExceedsLimitSamePath";

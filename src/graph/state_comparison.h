@@ -2,11 +2,19 @@
 
 #include <cstdint>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "graph/methods.h"
 
 namespace lauter::graph {
+
+/// The built-in macro in whose `meta` a manifest holds the digests of vars and of large seeds. The format has
+/// no field for them, and admits no new one.
+inline constexpr std::string_view state_macro_id = "macro.dbt.lauter_state";
+
+/// That `meta`, from the dict of a manifest.json. Undefined if it has none of the version that we read.
+Value own_facts_in(const Value& manifest);
 
 /// How each node differs from the one of the same id in the state's manifest. Built-in macros and
 /// `meta.lauter` count for nothing.

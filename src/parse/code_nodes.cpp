@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "base/digest.h"
+#include "base/file_streams.h"
 #include "base/files.h"
 #include "base/text.h"
 #include "jinja/blocks.h"
@@ -110,6 +111,8 @@ void read_seed(ParseState& state, const ProjectFile& file, Node& node) {
   if (is_too_large_to_hash(state.invocation.options, file)) {
     node.checksum_name = "path";
     node.checksum = file.original_file_path;
+    // State comparison still sees a new content, by a digest that is far quicker than dbt's.
+    set_detail(node, "content_digest", file_digest(file.absolute_path()));
   } else {
     hash_seed(state.release, strip(read_file(file.absolute_path())), node);
   }

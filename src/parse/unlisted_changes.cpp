@@ -8,6 +8,7 @@
 
 #include "base/parallel.h"
 #include "context/project_vars.h"
+#include "graph/state_comparison.h"
 #include "jinja/macro.h"
 #include "jinja/mentions.h"
 #include "jinja/template.h"
@@ -138,6 +139,8 @@ class NodeReach {
       for (const std::vector<std::string>& pieces : uses.computed_vars) computed_vars_.push_back(&pieces);
       computes_macros_ |= uses.computes_macros;
       strings_.append_range(uses.strings);
+      // A string may be a template in its turn, for `render()` or as a hook.
+      for (const std::string& text : uses.strings) add_text(text);
     }
   }
 
@@ -225,8 +228,8 @@ std::vector<std::string> changed_vars(const Value& digests, const Value& earlier
 std::vector<graph::UnlistedChanges> find_unlisted_changes(const context::Invocation& invocation,
                                                           const Value& previous,
                                                           const StringSet& changed_macros) {
-  const Value& facts = previous.get("macros").get(context::state_macro_id).get("meta");
-  if (facts.get("version") != Value(1)) return {};
+  const Value facts = graph::own_facts_in(previous);
+  if (facts.is_undefined()) return {};
   const project::Manifest& manifest = invocation.manifest;
   const Value digests = context::var_digests(invocation.settings);
   if (changed_macros.empty() && digests == facts.get("vars")) return {};

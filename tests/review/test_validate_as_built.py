@@ -94,6 +94,28 @@ def test_a_semantic_model_reads_only_columns_that_are_there(project, renamed, bl
         assert len(errors) == len(blamed)
 
 
+def test_a_metric_that_reads_another_column_is_modified_and_checked(duck):
+    layer = """
+        models:
+          - name: days
+            time_spine: {standard_granularity_column: day}
+            columns: [{name: day, granularity: day}]
+          - name: orders
+            semantic_model: true
+            agg_time_dimension: day
+            columns: [{name: id, entity: primary}, {name: day, granularity: day, dimension: time}]
+            metrics: [{name: revenue, type: simple, agg: sum, expr: cents}]
+        """
+    days = "select date '2024-01-01' as day"
+    duck.write({"models/days.sql": days, "models/orders.sql": f"{days}, 1 as id, 7 as cents"})
+    duck.write({"models/p.yml": layer}).run("build --target-path state")
+    changed = "--state state --select state:modified"
+    assert duck.run(f"ls --quiet {changed}").lines == []
+    duck.write({"models/p.yml": layer.replace("cents", "pence")})
+    assert duck.run(f"ls --quiet {changed}").lines == ["metric:test.revenue"]
+    assert "'pence'" in messages(duck.report(f"validate {changed}", code=1))[0]
+
+
 @pytest.fixture
 def shipped(duck):
     """Production has a chain from `top` through a view, a table and two incremental models."""

@@ -1,5 +1,6 @@
 """The methods that compare with the artifacts of an earlier command."""
 
+import json
 from pathlib import Path
 
 import pytest
@@ -66,11 +67,22 @@ def test_state_may_be_the_target_folder(shop):
     assert "--state names the target folder" in output
 
 
-def test_large_seed_is_not_compared(shop):
-    shop.write({"seeds/large.csv": "id\n" + "1\n" * 600_000})
+def test_a_large_seed_is_compared_by_content_where_the_manifest_has_its_digest(shop):
+    rows = "id\n" + "1\n" * 600_000
+    shop.write({"seeds/large.csv": rows + "1\n"})
     shop.run("parse")
     shop.keep_state()
-    assert "'large' is too large to compare" in shop.run("ls --state state -s state:modified").output
+    assert "large" not in shop.run("ls --state state -s state:modified").output
+    shop.write({"seeds/large.csv": rows + "2\n"})
+    assert shop.run("ls -q --state state -s state:modified.body --warn-error").output.split() == [
+        "shop.large"
+    ]
+
+    manifest = json.loads(shop.read("state/manifest.json"))
+    del manifest["macros"]["macro.dbt.lauter_state"]
+    shop.write({"state/manifest.json": json.dumps(manifest)})
+    output = shop.run("ls --state state -s state:modified").output
+    assert "'large' is too large to compare" in output and "shop.large" not in output
 
 
 @pytest.mark.parametrize(

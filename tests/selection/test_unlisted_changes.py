@@ -30,6 +30,7 @@ READERS = {
     "through_var": "select {% if execute %}{{ var('indirect') }}{% endif %}",
     "hooked": "{{ config(post_hook='select {% if execute %}{{ rate() }}{% endif %}') }} select 1",
     "materialized": "{{ config(materialized='rated') }} select 1",
+    "rendered": """select {% if execute %}{{ render("{{ var('rate') }}") }}{% endif %}""",
 }
 BYSTANDERS = {
     "plain": "select 'rate' as rate, 1 as cents",

@@ -88,21 +88,30 @@ void add_findings(Page& page, const run::Validation& validation) {
   add_untested_keys(page, untested_keys);
 }
 
-/// A change to a model can break its semantic model, so that is checked with it, as its tests are.
+/// A semantic model is checked with its model, as tests are, and for its metrics, since a change to either
+/// can break it.
 std::vector<NodeId> nodes_to_validate(const Job& job) {
   using enum ResourceType;
   constexpr ResourceType types[] = {Model, Seed, Snapshot, Source, Test, UnitTest, SemanticModel};
-  const std::vector<ResourceType> chosen = chosen_types(job.invocation().options, types, types);
-  const std::vector<NodeId> selected = job.select(chosen);
-  if (!std::ranges::contains(chosen, SemanticModel)) return selected;
-  std::vector<NodeId> nodes = selected;
-  for (const NodeId id : selected) {
-    for (const NodeId child : job.graph().children(id)) {
-      if (job.invocation().manifest[child].type == SemanticModel &&
-          !std::ranges::binary_search(selected, child))
-        nodes.push_back(child);
+  std::vector<ResourceType> chosen = chosen_types(job.invocation().options, types, types);
+  if (!std::ranges::contains(chosen, SemanticModel)) return job.select(chosen);
+  chosen.push_back(Metric);
+  const project::Manifest& manifest = job.invocation().manifest;
+  std::vector<NodeId> nodes;
+  const auto add_semantic_models = [&](std::span<const NodeId> relatives) {
+    std::ranges::copy_if(relatives, std::back_inserter(nodes),
+                         [&](NodeId id) { return manifest[id].type == SemanticModel; });
+  };
+  for (const NodeId id : job.select(chosen)) {
+    if (manifest[id].type == Metric) {
+      add_semantic_models(manifest[id].parents);
+    } else {
+      nodes.push_back(id);
+      add_semantic_models(job.graph().children(id));
     }
   }
+  std::ranges::sort(nodes);
+  nodes.erase(std::ranges::unique(nodes).begin(), nodes.end());
   return nodes;
 }
 
