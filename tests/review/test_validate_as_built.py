@@ -156,6 +156,21 @@ def test_changed_logic_anywhere_above_an_incremental_model_is_told(shipped, chan
     assert shipped.report("validate --state prod --select apart")["warnings"] == []
 
 
+@pytest.mark.parametrize(
+    ("sql", "is_logic"),
+    [
+        ("-- {% set factor = N %}\nselect {{ factor }} as amount", True),
+        ("{{ config(meta={'factor': N}) }} select {{ config.meta_get('factor') }} as amount", True),
+        ("{{ config(meta={'factor': N}) }} select 1 as amount -- version N", False),
+    ],
+)
+def test_logic_may_change_in_a_comment_or_in_a_config(duck, sql, is_logic):
+    duck.write({"models/kept.sql": model("select * from {{ ref('top') }}", materialized="incremental")})
+    duck.write({"models/top.sql": sql.replace("N", "1")}).run("build --target-path prod")
+    report = duck.write({"models/top.sql": sql.replace("N", "2")}).report("validate --state prod")
+    assert [warning["code"] for warning in report["warnings"]] == ["needs-full-refresh"] * is_logic
+
+
 def test_a_model_may_have_a_thousand_parents(duck):
     duck.write({f"models/p{n}.sql": f"select {n} as id" for n in range(1000)})
     union = "\nunion all ".join(f"select p{n}.id from {{{{ ref('p{n}') }}}}" for n in range(1000))

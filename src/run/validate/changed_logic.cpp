@@ -36,7 +36,13 @@ std::string logic_of(std::string_view raw_code) {
     return trim(inside.substr(inside.starts_with('-') ? 1 : 0)).starts_with("config(");
   });
   std::string logic;
-  for (const std::string_view token : sql::tokens_of(code)) logic += fmt::format("{} ", token);
+  const auto add = [&](std::string_view text) {
+    for (const std::string_view token : sql::tokens_of(text)) logic += fmt::format("{} ", token);
+  };
+  add(code);
+  // A Jinja statement runs even within a SQL comment.
+  for (std::size_t at = code.find("{%"); at != std::string::npos; at = code.find("{%", at + 1))
+    add(std::string_view(code).substr(at, code.find("%}", at) - at));
   return logic;
 }
 
@@ -47,7 +53,8 @@ class LogicChanges {
       : state_(context.state.manifest),
         comparison_(context),
         calls_changed_macro_(comparison_.test_for("modified.macros")),
-        reads_changed_var_(comparison_.test_for("modified.vars")) {}
+        reads_changed_var_(comparison_.test_for("modified.vars")),
+        has_changed_config_(comparison_.test_for("modified.configs")) {}
 
   /// What changed in the node itself, as in "its SQL"; empty if nothing did.
   std::string in(const Node& node) const {
@@ -60,6 +67,8 @@ class LogicChanges {
       return node.language == "sql" ? "its SQL" : "its code";
     if (calls_changed_macro_(node)) return "a macro that it calls";
     if (reads_changed_var_(node)) return "a var that it reads";
+    if (has_changed_config_(node) && logic_of(node.raw_code).contains(" config . "))
+      return "the config that it reads";
     const bool has_new_key =
         node.materialized() == "incremental" &&
         before.get("config").get("unique_key").value_or("") != node.config.get("unique_key").value_or("");
@@ -78,6 +87,7 @@ class LogicChanges {
   graph::StateComparison comparison_;
   graph::NodeTest calls_changed_macro_;
   graph::NodeTest reads_changed_var_;
+  graph::NodeTest has_changed_config_;
 };
 
 /// For each NodeId, the nearest of `changed` that is the node or lies above it; null if there is none.
