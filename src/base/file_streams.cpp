@@ -1,6 +1,7 @@
 #include "base/file_streams.h"
 
 #include <fcntl.h>
+#include <fmt/compile.h>
 #include <fmt/format.h>
 #include <sys/stat.h>
 #include <xxhash.h>
@@ -83,16 +84,22 @@ std::string file_digest(const std::string& path) {
 std::vector<std::string> digests_of_starts(const std::string& path, std::span<const std::uint64_t> lengths) {
   const std::unique_ptr<XXH3_state_t, decltype(&XXH3_freeState)> state(XXH3_createState(), XXH3_freeState);
   XXH3_128bits_reset(state.get());
-  const auto add = [&](std::string_view piece) {
-    XXH3_128bits_update(state.get(), piece.data(), piece.size());
-  };
   std::vector<std::string> digests;
-  std::uint64_t done = 0;
-  for (const std::uint64_t length : lengths) {
-    read_pieces(path, add, std::exchange(done, length), length);
+  const auto note_digest = [&] {
     const XXH128_hash_t digest = XXH3_128bits_digest(state.get());
-    digests.push_back(fmt::format("{:016x}{:016x}", digest.high64, digest.low64));
-  }
+    digests.push_back(fmt::format(FMT_COMPILE("{:016x}{:016x}"), digest.high64, digest.low64));
+  };
+  std::uint64_t done = 0;
+  const auto add = [&](std::string_view piece) {
+    while (!piece.empty()) {
+      const std::size_t taken = std::min<std::uint64_t>(piece.size(), lengths[digests.size()] - done);
+      XXH3_128bits_update(state.get(), piece.data(), taken);
+      piece.remove_prefix(taken);
+      if ((done += taken) == lengths[digests.size()]) note_digest();
+    }
+  };
+  if (!lengths.empty()) read_pieces(path, add, 0, lengths.back());
+  while (digests.size() < lengths.size()) note_digest();
   return digests;
 }
 

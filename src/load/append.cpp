@@ -1,9 +1,9 @@
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
-#include <algorithm>
+#include <map>
 
-#include "base/text.h"
-#include "load/json_spellings.h"
+#include "load/comparison.h"
 #include "load/modes.h"
 
 namespace lauter::load {
@@ -28,7 +28,9 @@ class Appender {
   Written run() {
     if (writer_.batch.rows == 0 && !swapped_.empty()) refuse_to_swap_all_for_nothing();
     writer_.shape_table();
-    const bool compares = plan_.may_overlap || !files_.rewritten.empty() || !files_.untraced.name.empty();
+    const bool meets_fileless_rows = reloads_over_fileless_rows();
+    const bool compares = plan_.may_overlap || meets_fileless_rows || !files_.rewritten.empty() ||
+                          !files_.untraced.name.empty();
     if (!compares && target_.has_transactions) {
       const std::int64_t deleted = delete_swapped();
       writer_.copy_into_table();
@@ -43,17 +45,25 @@ class Appender {
                          writer_.table, rows_in_question());
     });
     check_rewritten_files();
-    if (!files_.untraced.name.empty() && lacks_any_of(ids_.is_untraced(writer_.id), Scope::Table))
-      throw untraced_rows(files_.untraced.name,
-                          "the table has rows that no file now has. Load without --reload");
-    if (fills_late_columns()) return refill();
-    return insert(missing_rows(), " order by _lauter_order");
+    check_untraced_rows();
+    if (plan_.reloads && !writer_.settings.has_files()) {
+      const Comparison whole = compare("1 = 1", Pairing::Overlapping, Likeness::Redelivered);
+      refuse_rewritten_rows(whole);
+      if (!writer_.load.late_columns.empty()) {
+        // The table's rows may lack the values of those columns.
+        writer_.rewrite(whole.refreshed_rows());
+        return {writer_.batch.rows};
+      }
+    }
+    const std::string stays = swapped_.empty() ? "" : " and not " + swapped_;
+    const Comparison comparison =
+        plan_.may_overlap     ? compare(is_in_reach() + stays, Pairing::Overlapping, Likeness::Redelivered)
+        : meets_fileless_rows ? compare(is_fileless(), Pairing::Pooled, Likeness::Redelivered)
+                              : compare(is_from_rewritten_file() + stays, Pairing::OwnFile, Likeness::Exact);
+    return insert(comparison.missing_rows(), " order by _lauter_order");
   }
 
  private:
-  /// Where a row is looked for.
-  enum class Scope : std::uint8_t { Table, OwnFile };
-
   void refuse_to_swap_all_for_nothing() const {
     if (writer_.settings.allows_empty || !plan_.had_rows ||
         target_.has_rows(fmt::format("{} where not {}", writer_.table, swapped_)))
@@ -81,104 +91,76 @@ class Appender {
     return fmt::format("{} or {}", plan_.may_overlap ? is_in_reach() : "1 = 0", is_from_rewritten_file());
   }
 
-  /// The rows of the stage and some of the table's, side by side. The table's have an order of -1.
-  struct Comparison {
-    /// What follows `from`.
-    std::string rows;
-    /// Expressions over `rows`, which are all alike for rows of equal value.
-    std::string values;
-  };
+  std::string is_fileless() const { return ids_.file_number(writer_.id) + " = 0"; }
 
-  Comparison compare_with(std::string_view is_held, Scope scope) const {
-    const std::string file = fmt::format("{} % {}", writer_.id, ids_per_load);
-    std::string rows = fmt::format(
-        R"((select {names}, _lauter_order, {file} as _lauter_file, {scope} as _lauter_scope
-  from ({staged}) as staged
-  union all select {names}, -1, -1, {scope} from {table} where {is_held}) as either)",
-        "names"_a = writer_.all_names(), "file"_a = file, "scope"_a = scope == Scope::OwnFile ? file : "0",
-        "staged"_a = writer_.staged_rows(stage_, ", _lauter_order"), "table"_a = writer_.table,
-        "is_held"_a = is_held);
-
-    std::vector<std::string> early = {"_lauter_scope"};
-    std::vector<std::string> late;
-    std::string respelled;
-    for (std::size_t at = 0; at < writer_.columns.size(); ++at) {
-      const Column& column = writer_.columns[at];
-      // A query that is read again may have lost a column.
-      if (plan_.reloads && !writer_.settings.has_files() && !column.is_incoming()) continue;
-      std::string value = writer_.name_of(at);
-      if (spellings_.varies(column)) {
-        respelled += fmt::format(", {} as _lauter_json_{}", spellings_.usual("either." + value), at);
-        value = fmt::format("_lauter_json_{}", at);
-      }
-      const auto added = writer_.load.late_columns.find(to_lower(column.name));
-      if (added == writer_.load.late_columns.end()) {
-        early.push_back(value);
-      } else {
-        // A row from before the column was there is the same row, whatever it has in that column now.
-        late.push_back(fmt::format("case when _lauter_first < {} then null else {} end",
-                                   timestamp_literal(added->second), value));
-      }
-    }
-    if (!respelled.empty()) rows = fmt::format("(select either.*{} from {}) as either", respelled, rows);
-    if (!late.empty()) {
-      rows =
-          fmt::format("(select either.*, min({}) over (partition by {}) as _lauter_first from {}) as either",
-                      writer_.loaded_at, join(early, ", "), rows);
-    }
-    early.insert(early.end(), late.begin(), late.end());
-    return {rows, join(early, ", ")};
+  /// Rows that were taken over, or came from another kind of source, may be the very rows of the files.
+  bool reloads_over_fileless_rows() const {
+    return plan_.reloads && !plan_.may_overlap && !plan_.had_untraced_files &&
+           target_.has_rows(fmt::format("{} where {}", writer_.table, is_fileless()));
   }
 
-  /// One row for each time that a value stands in the table or in any one file, whichever has it most often.
-  /// Where several have that row, it is taken from the first by `_lauter_order` in `direction`.
-  std::string distinct_rows(const Comparison& comparison, std::string_view direction) const {
-    return fmt::format(R"(select {names} from (
-  select counted.*, row_number() over (partition by {values}, _lauter_nth order by _lauter_order {direction})
-    as _lauter_place
-  from (select either.*, row_number() over (partition by {values}, _lauter_file order by _lauter_order)
-          as _lauter_nth
-        from {rows}) as counted
-) as ranked where _lauter_place = 1)",
-                       "names"_a = writer_.all_names(), "values"_a = comparison.values,
-                       "direction"_a = direction, "rows"_a = comparison.rows);
+  Comparison compare(std::string_view is_held, Pairing pairing, Likeness likeness) const {
+    return {writer_, plan_, spellings_, stage_, is_held, pairing, likeness};
   }
 
-  /// SQL for the rows of the stage that the table will otherwise lack.
-  std::string missing_rows() const {
-    const std::string is_held =
-        fmt::format("{} and not {}", plan_.may_overlap ? is_in_reach() : is_from_rewritten_file(),
-                    swapped_.empty() ? "(1 = 0)" : swapped_);
-    return distinct_rows(compare_with(is_held, plan_.may_overlap ? Scope::Table : Scope::OwnFile), "asc") +
-           " and _lauter_order >= 0";
-  }
-
-  /// Whether the table has some value among these rows more often than the stage has it.
-  bool lacks_any_of(std::string_view is_held, Scope scope) const {
-    const Comparison comparison = compare_with(is_held, scope);
-    return target_.has_rows(
-        fmt::format("{} group by {} having sum(case when _lauter_order < 0 then 1 else -1 end) > 0",
-                    comparison.rows, comparison.values));
-  }
-
+  /// Throws unless each file that was written anew still has all the rows that it gave before.
   void check_rewritten_files() const {
+    if (files_.rewritten.empty()) return;
+    const std::string is_held = is_from_rewritten_file();
+    const std::string query = fmt::format(
+        R"(select file_number, sum(held) as held from (
+  select {id} % {ids} as file_number, 1 as held from {table} where {is_held}
+  union all select _lauter_scope, -1 from {surpluses} where _lauter_surplus > 0
+) as counted group by file_number)",
+        "id"_a = writer_.id, "ids"_a = ids_per_load, "table"_a = writer_.table, "is_held"_a = is_held,
+        "surpluses"_a = compare(is_held, Pairing::OwnFile, Likeness::Exact).surpluses());
+    std::map<std::string, std::string> confirmed_rows;
+    for (const std::vector<Value>& row : target_.run(query).rows) confirmed_rows[row[0].str()] = row[1].str();
     for (const RewrittenFile& file : files_.rewritten) {
-      const std::string is_held = ids_.is_from_files(writer_.id, {&file.held, 1});
-      // Rows that are held under another file cannot be checked.
-      if (target_.count(fmt::format("{} where {}", writer_.table, is_held)) != file.rows_before ||
-          lacks_any_of(is_held, Scope::OwnFile))
+      // The count falls short if a value is gone, and also if a row is held under another file.
+      const auto confirmed = confirmed_rows.try_emplace(std::to_string(file.held.number), "0").first;
+      if (confirmed->second != std::to_string(file.rows_before))
         throw changed_file(writer_.settings, file.name);
     }
   }
 
-  bool fills_late_columns() const {
-    return plan_.reloads && !writer_.settings.has_files() && !writer_.load.late_columns.empty();
+  /// The untraced rows are about to be swapped for those of the files of their time, which must have them
+  /// all.
+  void check_untraced_rows() const {
+    if (files_.untraced.name.empty()) return;
+    const std::string of_that_time =
+        plan_.may_overlap ? stage_
+                          : fmt::format("{} where {} % {} in ({})", stage_, writer_.id, ids_per_load,
+                                        fmt::join(files_.untraced.witnesses, ", "));
+    const Comparison comparison(writer_, plan_, spellings_, of_that_time, ids_.is_untraced(writer_.id),
+                                Pairing::Pooled, Likeness::Exact);
+    if (target_.has_rows(comparison.surpluses() + " where _lauter_surplus > 0"))
+      throw untraced_rows(files_.untraced.name,
+                          "the table has rows that no file now has. Load without --reload");
   }
 
-  /// Puts each row of the stage in the place of the same row of the table, which may lack a column's value.
-  Written refill() {
-    writer_.rewrite(distinct_rows(compare_with("1 = 1", Scope::Table), "desc"));
-    return {writer_.batch.rows};
+  /// If the source has both lost and gained rows at one value of the cursor, those may well be the same rows
+  /// with other values, which would then stand in the table twice.
+  void refuse_rewritten_rows(const Comparison& whole) const {
+    if (writer_.batch.cursor == nowhere) return;
+    const std::string cursor = writer_.name_of(writer_.batch.cursor);
+    // At the last value any load would add a changed row, as a new version.
+    const std::string is_settled =
+        writer_.load.source_since == writer_.load.load_id
+            ? cursor + " is not null"
+            : fmt::format("{0} < (select max({0}) from {1})", cursor, writer_.table);
+    if (!target_.has_rows(fmt::format(
+            "{} where {} group by {} having min(_lauter_surplus) < 0 and max(_lauter_surplus) > 0",
+            whole.surpluses(cursor), is_settled, cursor)))
+      return;
+    throw Error("needs-key",
+                fmt::format("old rows of {} seem to come with other values now, and without a key "
+                            "--reload would add them a second time",
+                            writer_.table))
+        .at(writer_.settings.places.of("from"))
+        .hint(
+            "add a `key`, or empty the table to load it afresh. If they really are other rows, reload once "
+            "from a source that gives both the old and the new; nothing was loaded");
   }
 
   std::int64_t delete_swapped() const {

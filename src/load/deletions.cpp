@@ -140,4 +140,16 @@ std::int64_t stage_deleted_rows(Writer& writer, const std::string& stage, const 
   return count;
 }
 
+void notice_redated_rows(const Writer& writer, const std::string& stage, const SourceKeys& source,
+                         Micros far_future) {
+  // The load that starts again leaves no row unread, and so ends here.
+  if (!source.unread || source.unread->count == 0 || writer.batch.cursor == nowhere ||
+      !writer.columns[writer.batch.cursor].type.is_moment())
+    return;
+  if (writer.target.has_rows(fmt::format("{} as held where held.{} > {} and {} and not {}", writer.table,
+                                         writer.name_of(writer.batch.cursor), timestamp_literal(far_future),
+                                         is_expected_in_source(writer), has_key_of(writer, "held", stage))))
+    throw MissedRows();
+}
+
 }  // namespace lauter::load

@@ -40,4 +40,9 @@ struct MissedRows {};
 /// Adds each newly deleted row to the stage, as the newest version of its key, and returns their number.
 std::int64_t stage_deleted_rows(Writer& writer, const std::string& stage, const SourceKeys& source);
 
+/// Call after stage_deleted_rows(). A row dated after `far_future` is read by every load, so one that is not
+/// in the stage has had its date corrected to before the cursor. Throws MissedRows then.
+void notice_redated_rows(const Writer& writer, const std::string& stage, const SourceKeys& source,
+                         Micros far_future);
+
 }  // namespace lauter::load

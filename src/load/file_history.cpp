@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <map>
+#include <optional>
 
 #include "base/decoding.h"
 #include "base/files.h"
@@ -44,8 +45,9 @@ class FileRecognizer {
       const std::string path = normal_path(join_path(work_.root, file.name));
       const bool is_gone = !names.contains(file.name) && (!is_file(path) || names.contains(path) ||
                                                           names.contains(relative_path(path, work_.root)));
-      if (is_gone) gone_.emplace(file.digest, at);
-      if (is_gone && !file.is_gone && file.rows != 0) just_gone_.emplace(file.bytes, at);
+      names_before_.push_back(file.name);
+      if (is_gone) gone_by_plain_name_[std::string(without_packing_suffix(file.name))] = at;
+      if (is_gone) note_as_gone(at);
       file.is_gone = is_gone;
     }
     std::vector<Sighting> unknown;
@@ -54,13 +56,22 @@ class FileRecognizer {
       Sighting seen = look_at(name);
       if (!is_as_before(seen)) unknown.push_back(std::move(seen));
     }
+    if (unknown.size() > 1 && follows_rotation()) {
+      for (const Sighting& seen : unknown) {
+        const auto known = by_name_.find(seen.name);
+        if (known != by_name_.end() && !has_grown(seen, files_[known->second])) note_as_gone(known->second);
+      }
+    }
     // A move to a name that was in use frees that name's old content for another move, as when logs rotate.
     while (std::erase_if(unknown, [this](const Sighting& seen) { return follow_move(seen); }) > 0) {
     }
+    std::erase_if(unknown, [this](const Sighting& seen) {
+      return !by_name_.contains(seen.name) && follow_move_and_growth(seen);
+    });
     for (const Sighting& seen : unknown) {
-      if (by_name_.contains(seen.name)) {
-        follow_change(seen, by_name_.at(seen.name));
-      } else if (!follow_move_and_growth(seen)) {
+      if (const std::optional<std::size_t> at = earlier_version(seen)) {
+        note(seen, *at, has_grown(seen, files_[*at]) ? FileChange::Grown : FileChange::Other);
+      } else {
         files_.push_back({.number = next_file_number(taken_)});
         note(seen, files_.size() - 1, FileChange::New);
       }
@@ -104,8 +115,23 @@ class FileRecognizer {
     return true;
   }
 
+  /// Whether a file counts as gone when other content has taken its name, as when `today.csv` is renamed to
+  /// make way for the next. Where a changed file stops the load or swaps its rows, nothing is gained by that,
+  /// and a corrected file with a backup beside it would look the same.
+  bool follows_rotation() const {
+    return work_.settings.mode == Mode::Merge || work_.settings.changed_files == ChangedFiles::Append;
+  }
+
+  /// From here on, another name may turn out to be that of this file.
+  void note_as_gone(std::size_t at) {
+    TakenFile& file = files_[at];
+    gone_.emplace(file.digest, at);
+    if (!file.is_gone && file.rows != 0 && file.bytes != 0) just_gone_[file.bytes].push_back(at);
+    file.is_gone = true;
+  }
+
   bool may_have_moved(std::size_t at, const Sighting& seen) const {
-    return files_[at].is_gone && gives_same_rows_(files_[at].name, seen.name);
+    return files_[at].is_gone && gives_same_rows_(names_before_[at], seen.name);
   }
 
   bool follow_move(const Sighting& seen) {
@@ -115,10 +141,8 @@ class FileRecognizer {
           std::find_if(first, last, [&](const auto& one) { return may_have_moved(one.second, seen); });
       if (moved == last) continue;
       if (const auto displaced = by_name_.find(seen.name); displaced != by_name_.end()) {
-        TakenFile& file = files_[displaced->second];
-        file.name.clear();
-        file.is_gone = true;
-        gone_.emplace(file.digest, displaced->second);
+        files_[displaced->second].name.clear();
+        note_as_gone(displaced->second);
       }
       note(seen, moved->second, FileChange::None);
       return true;
@@ -126,29 +150,31 @@ class FileRecognizer {
     return false;
   }
 
-  void follow_change(const Sighting& seen, std::size_t at) {
-    const TakenFile& file = files_[at];
-    const bool has_grown = seen.bytes > file.bytes &&
-                           digests_of_starts(seen.path, {&file.bytes, 1}).front() == file.digest &&
-                           is_line_boundary(seen.path, file.bytes);
-    note(seen, at, has_grown ? FileChange::Grown : FileChange::Other);
+  /// The file that had this name, or had it before it was compressed or unpacked.
+  std::optional<std::size_t> earlier_version(const Sighting& seen) const {
+    if (const auto known = by_name_.find(seen.name); known != by_name_.end()) return known->second;
+    const auto gone = gone_by_plain_name_.find(without_packing_suffix(seen.name));
+    if (gone != gone_by_plain_name_.end() && may_have_moved(gone->second, seen)) return gone->second;
+    return std::nullopt;
+  }
+
+  static bool has_grown(const Sighting& seen, const TakenFile& file) {
+    return seen.bytes > file.bytes && digests_of_starts(seen.path, {&file.bytes, 1}).front() == file.digest &&
+           is_line_boundary(seen.path, file.bytes);
   }
 
   /// A file often gets its last lines and its final name between the same two loads.
   bool follow_move_and_growth(const Sighting& seen) {
+    auto shorter = just_gone_.lower_bound(seen.bytes);
     std::vector<std::uint64_t> lengths;
-    std::vector<std::size_t> candidates;
-    for (const auto& [bytes, at] : just_gone_) {
-      if (bytes == 0 || bytes >= seen.bytes || !may_have_moved(at, seen)) continue;
-      lengths.push_back(bytes);
-      candidates.push_back(at);
-    }
+    for (auto one = just_gone_.begin(); one != shorter; ++one) lengths.push_back(one->first);
     const std::vector<std::string> digests = digests_of_starts(seen.path, lengths);
-    for (std::size_t nth = candidates.size(); nth-- > 0;) {
-      if (digests[nth] != files_[candidates[nth]].digest) continue;
-      note(seen, candidates[nth],
-           is_line_boundary(seen.path, lengths[nth]) ? FileChange::Grown : FileChange::Other);
-      return true;
+    for (std::size_t nth = lengths.size(); nth-- > 0;) {
+      for (const std::size_t at : (--shorter)->second) {
+        if (digests[nth] != files_[at].digest || !may_have_moved(at, seen)) continue;
+        note(seen, at, is_line_boundary(seen.path, lengths[nth]) ? FileChange::Grown : FileChange::Other);
+        return true;
+      }
     }
     return false;
   }
@@ -157,8 +183,10 @@ class FileRecognizer {
     TakenFile& file = files_[at];
     const std::string path = join_path(work_.root, seen.name);
     if (change == FileChange::None && seen.path != path) remove_all(seen.path);
+    const bool is_moved = change != FileChange::New && file.name != seen.name;
+    if (is_moved) by_name_.erase(file.name);
     found_.push_back(
-        {seen.name, change == FileChange::None ? path : seen.path, at, change, file.is_gone, file.bytes});
+        {seen.name, change == FileChange::None ? path : seen.path, at, change, is_moved, file.bytes});
     file.name = seen.name;
     file.stamp = seen.stamp;
     file.digest = seen.digest;
@@ -170,11 +198,15 @@ class FileRecognizer {
   TakenFiles& taken_;
   std::vector<TakenFile>& files_;
   const NameTest& gives_same_rows_;
-  /// These three hold positions in `files_`.
+  /// The name that each of `files_` had at the last load.
+  std::vector<std::string> names_before_;
+  /// These four hold positions in `files_`.
   StringMap<std::size_t> by_name_;
+  StringMap<std::size_t> gone_by_plain_name_;
+  /// By their digests.
   std::multimap<std::string, std::size_t> gone_;
   /// Files with rows that the last load still saw, by their lengths.
-  std::multimap<std::uint64_t, std::size_t> just_gone_;
+  std::map<std::uint64_t, std::vector<std::size_t>> just_gone_;
   bool has_packed_digests_ = false;
   std::vector<FoundFile> found_;
 };

@@ -21,10 +21,8 @@ FileFormat format_by_name(const std::string& name) {
   constexpr std::pair<std::string_view, FileFormat> extensions[] = {
       {"csv", Csv},   {"txt", Csv},         {"psv", Csv},          {"tsv", Tsv},         {"tab", Tsv},
       {"json", Json}, {"jsonl", JsonLines}, {"ndjson", JsonLines}, {"parquet", Parquet}, {"pq", Parquet}};
-  const std::string lower = to_lower(file_name(name));
-  std::vector<std::string_view> pieces = split(lower, '.');
-  if (pieces.size() > 1 && warehouse::is_one_of(pieces.back(), {"gz", "gzip", "zst", "zstd", "bz2", "xz"}))
-    pieces.pop_back();
+  const std::string lower = to_lower(without_packing_suffix(file_name(name)));
+  const std::vector<std::string_view> pieces = split(lower, '.');
   for (const auto& [extension, format] : extensions) {
     if (pieces.back() == extension) return format;
   }
@@ -149,6 +147,14 @@ std::vector<std::pair<std::string, std::string>> path_columns(const FilesSource&
 bool is_written_whole(const FilesSource& source, const std::string& name) {
   const FileFormat format = format_of(source, name);
   return format == FileFormat::Parquet || format == FileFormat::Json || format == FileFormat::JsonValues;
+}
+
+std::string_view without_packing_suffix(std::string_view name) {
+  const std::size_t point = name.rfind('.');
+  const bool is_packed =
+      point != std::string_view::npos &&
+      warehouse::is_one_of(to_lower(name.substr(point + 1)), {"gz", "gzip", "zst", "zstd", "bz2", "xz"});
+  return is_packed ? name.substr(0, point) : name;
 }
 
 std::string unpacked_copy(Workspace& work, const std::string& path, const std::string& name) {

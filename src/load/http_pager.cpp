@@ -40,11 +40,26 @@ bool is_named_like_pointer(const JsonPath& path, const Value& value, std::string
            !did_you_mean(wanted, std::vector<std::string_view>{path.back()}).empty()));
 }
 
+/// The same where no paging is set. The service may well have none, so only a plain promise counts.
+bool promises_next_page(const JsonPath& path, const Value& value) {
+  std::string name = to_lower(join(path, ""));
+  std::erase_if(name, [](char letter) { return letter == '_' || letter == '-'; });
+  if (value.is_bool()) return name.ends_with("more") || name.contains("next");
+  const auto ends_name = [&](std::string_view words) { return name.ends_with(words); };
+  return name.contains("nextpage") ||
+         std::ranges::any_of(std::array{"next", "nexturl", "nexturi", "nextlink", "nexthref", "nextcursor",
+                                        "nexttoken", "nextoffset", "nextafter", "nextrecordsurl"},
+                             ends_name);
+}
+
 /// The path of a value outside the records that seems to lead to another page; empty if there is none.
 JsonPath find_pointer(const Value& value, const JsonPath& path, const HttpSource& source) {
   if (path == source.records || !value.truthy() || value.is_sequence()) return {};
-  if (!value.is_dict())
-    return is_named_like_pointer(path, value, source.paging.next->back()) ? path : JsonPath();
+  if (!value.is_dict()) {
+    const bool leads_on = source.paging.next ? is_named_like_pointer(path, value, source.paging.next->back())
+                                             : promises_next_page(path, value);
+    return leads_on ? path : JsonPath();
+  }
   for (const auto& [key, inner] : value.entries()) {
     JsonPath deeper = path;
     deeper.push_back(key.str());
@@ -181,7 +196,8 @@ void Pager::check_complete() const {
 
 /// A last page may lack the key that leads on, but so does every page if that key is misspelt.
 void Pager::check_only_page(const Page& page) const {
-  if (is_counted() || !paging_.next || paging_.is_next_optional || scalar_at(page, paging_.next)) return;
+  if (is_counted() || paging_.is_next_optional || scalar_at(page, paging_.next)) return;
+  if (!paging_.next) return check_page_without_paging(page);
   const JsonPath pointer = find_pointer(parse_json(page.answer.body), {}, source_);
   if (pointer.empty() && next_link(page.answer.header("link")).empty()) return;
   throw failure(
@@ -189,9 +205,20 @@ void Pager::check_only_page(const Page& page) const {
       fmt::format("have nothing at '{}', but {} seems to lead to a second one", join(*paging_.next, "."),
                   pointer.empty() ? "the `Link` header" : fmt::format("'{}'", join(pointer, "."))))
       .hint(
-          "correct the name under `paging`. If it is right, and a last page leaves it out, set `optional: "
-          "true` "
-          "there; nothing was loaded");
+          "correct the name under `paging`. If it is right, and a last page leaves it out, set "
+          "`optional: true` there; nothing was loaded");
+}
+
+void Pager::check_page_without_paging(const Page& page) const {
+  if (source_.records.empty()) return;
+  const JsonPath pointer = find_pointer(parse_json(page.answer.body), {}, source_);
+  if (pointer.empty()) return;
+  throw failure("invalid-paging",
+                fmt::format("seem to go on, by '{}', but `paging` does not say how", join(pointer, ".")))
+      .hint(
+          "set `paging: {next: PATH}` for a link, `{cursor: PATH, param: NAME}` for a token, or `{page: "
+          "NAME}`. "
+          "If the first page is all that you want, set `paging: {optional: true}`; nothing was loaded");
 }
 
 Error Pager::failure(std::string_view code, std::string_view problem) const {

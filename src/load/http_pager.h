@@ -47,6 +47,7 @@ class Pager {
   bool has_reached_total() const { return total_ && progress() >= *total_; }
   void check_complete() const;
   void check_only_page(const Page& page) const;
+  void check_page_without_paging(const Page& page) const;
   Error failure(std::string_view code, std::string_view problem) const;
 
   const HttpSource& source_;

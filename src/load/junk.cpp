@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "base/files.h"
 #include "base/text.h"
 #include "load/json_part.h"
 
@@ -63,7 +64,7 @@ Error foreign_rows(std::string_view origin, std::span<const std::string> names, 
                                            shown.empty() ? "none at all" : join(shown, ", ")))
       .hint(
           "it may be an error message in the place of data, so nothing was loaded. If these are the right "
-          "rows, declare the type of one of their columns under `columns`");
+          "rows, declare the type of one of their columns under `columns`, or drop the table");
 }
 
 void refuse_foreign_rows(const Settings& settings, const Target& target, const Parts& parts,
@@ -98,6 +99,34 @@ void refuse_foreign_rows(const Settings& settings, const Target& target, const P
     }
     if (first == nullptr) first = &part;
   }
+}
+
+void refuse_vanished_files(const Workspace& work, std::span<const TakenFile> replaced) {
+  const Settings& settings = work.settings;
+  if (!settings.has_files() || settings.allows_empty) return;
+  const auto gave_rows = [](const TakenFile& file) {
+    return !file.is_gone && file.rows != 0 && file.bytes != 0;
+  };
+  for (const std::string& pattern : std::get<FilesSource>(settings.from).patterns) {
+    const std::string start = pattern.substr(0, pattern.find_first_of("*?["));
+    const std::string folder = normal_path(join_path(work.root, start.substr(0, start.rfind('/') + 1)));
+    const auto was_there = [&](const TakenFile& file) {
+      return gave_rows(file) &&
+             normal_path(join_path(work.root, file.name)).starts_with(join_path(folder, ""));
+    };
+    if (is_folder(folder) || std::ranges::none_of(replaced, was_there)) continue;
+    throw Error("no-files",
+                fmt::format("the folder of '{}' is missing, so `replace` would drop its rows", pattern))
+        .hint("restore the folder, or take the pattern out; the table keeps its old rows");
+  }
+  for (const TakenFile& file : replaced) {
+    if (gave_rows(file) && file_size(join_path(work.root, file.name)) == 0) throw emptied_file(file.name);
+  }
+}
+
+Error emptied_file(std::string_view name) {
+  return Error("no-rows", fmt::format("{} is now empty, as a file is whose delivery broke off", name))
+      .hint("the table keeps its old rows. If a file may be empty, set `allow_empty: true`");
 }
 
 void refuse_to_empty(const Settings& settings, const Target& target, const Parts& parts,

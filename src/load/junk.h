@@ -18,6 +18,12 @@ void refuse_foreign_rows(const Settings& settings, const Target& target, const P
 void refuse_to_empty(const Settings& settings, const Target& target, const Parts& parts,
                      const BadRows& bad_rows);
 
+/// Throws if `replace` would drop the rows of one of these files, which the last load read, for what looks
+/// like an accident: the file now has no bytes, or the very folder that a pattern names is missing.
+void refuse_vanished_files(const Workspace& work, std::span<const TakenFile> replaced);
+
+/// The "no-rows" Error for a file that had rows and now has no bytes.
+Error emptied_file(std::string_view name);
 /// The "foreign-rows" Error for rows from `origin` whose columns are `names`, none of which `other` has.
 Error foreign_rows(std::string_view origin, std::span<const std::string> names, std::string_view other);
 

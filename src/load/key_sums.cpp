@@ -29,7 +29,9 @@ std::string column_hash(const warehouse::BulkPath& engine, const KeyColumn& colu
   const std::string text =
       fmt::format("cast({} as {})", column.name, engine.type_name({DataType::Kind::Text}));
   // Engines print fractions of a second in their own ways.
-  return engine.text_hash(family == HashFamily::Timestamp ? fmt::format("substr({}, 1, 19)", text) : text);
+  if (family == HashFamily::Timestamp) return engine.text_hash(fmt::format("substr({}, 1, 19)", text));
+  // A `char(n)` is loaded with its padding, which the cast drops in the source.
+  return engine.text_hash(fmt::format("rtrim({})", text));
 }
 
 }  // namespace

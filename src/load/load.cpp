@@ -8,6 +8,7 @@
 #include "base/text.h"
 #include "base/work_folder.h"
 #include "load/bad_rows.h"
+#include "load/comparison.h"
 #include "load/junk.h"
 #include "load/modes.h"
 #include "load/recall.h"
@@ -54,12 +55,15 @@ class Load {
     plan_.had_rows = state_.has_rows;
     plan_.reloads = request_.reloads && plan_.had_rows;
     plan_.is_new_key = recalled.is_new_key;
+    plan_.had_future_rows = state_.met_far_future;
+    plan_.had_untraced_files = !std::ranges::all_of(state_.files.files, &TakenFile::is_traced);
 
     const bool takes_all =
         settings_.has_files() || (settings_.finds_deletes() && !database_->filters_by_cursor());
     Cursor& cursor = cursor_.emplace(settings_.cursor, state_.cursors,
                                      takes_all ? Cursor::Start::AtInitial : Cursor::Start::WhereItStopped);
     parts_ = fetch(cursor);
+    refuse_vanished_files(work_, recalled.replaced_files);
 
     columns_ = match_columns(settings_, target_, stored_, parts_, state_);
     refuse_foreign_rows(settings_, target_, parts_, columns_);
@@ -74,6 +78,8 @@ class Load {
     plan_.cursor = &cursor;
     plan_.source_keys = keys_ ? &*keys_ : nullptr;
     plan_.may_overlap = may_overlap();
+    if (settings_.mode == Mode::Append)
+      plan_.files_without = files_without_columns(settings_, parts_, columns_, state_);
   }
 
   /// Writes the rows into a copy of the table, and returns true; or returns false if that would show nothing
@@ -147,6 +153,7 @@ class Load {
   void note_load(const Columns& columns, const Batch& batch, const Cursor& cursor) {
     state_.loaded_at = std::max(now_utc(), state_.loaded_at + 1);
     state_.cursors = cursor.reached();
+    state_.met_far_future = cursor.has_met_far_future();
     state_.has_rows = batch.rows > 0 || (state_.has_rows && settings_.mode != Mode::Replace);
     // A lookback that does not suit the cursor should fail now, and not on the next day.
     for (const auto& [item, value] : state_.cursors) Cursor(settings_.cursor, {{item, value}}).start(item);
@@ -163,7 +170,7 @@ class Load {
 
   /// Files that are read again take the place of their rows. Anything else that comes again must be compared.
   bool may_overlap() const {
-    if (plan_.reloads && (!settings_.has_files() || !had_state_)) return true;
+    if (plan_.reloads && !settings_.has_files()) return true;
     const bool has_several_files =
         !parts_.empty() && parts_.front()->file_number != parts_.back()->file_number;
     return settings_.cursor && (plan_.had_rows || has_several_files);

@@ -39,6 +39,8 @@ class Merger {
                                         is_retraced, is_changed()));
     const std::int64_t deleted =
         plan_.source_keys == nullptr ? 0 : stage_deleted_rows(writer_, stage_, *plan_.source_keys);
+    if (plan_.source_keys != nullptr && plan_.had_future_rows)
+      notice_redated_rows(writer_, stage_, *plan_.source_keys, plan_.cursor->far_future());
     if (writer_.batch.rows == 0 && deleted == 0) return {};
     const std::int64_t changed =
         target_.change(merge_statement(newest, deleted > 0, retraced > 0 ? is_retraced : ""));

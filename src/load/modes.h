@@ -16,7 +16,13 @@ struct WritePlan {
   bool may_overlap = false;
   /// Whether the table's rows were not merged on this key.
   bool is_new_key = false;
+  /// Whether the last load read a row that is dated far in the future.
+  bool had_future_rows = false;
+  /// Whether state of version 1 listed a file whose rows still lack its number.
+  bool had_untraced_files = false;
   FileChanges files = {};
+  /// In `append`, what files_without_columns() gives.
+  std::vector<std::set<std::int64_t>> files_without = {};
   /// What kind of values the cursor has met. Null without a cursor.
   const Cursor* cursor = nullptr;
   /// Null unless deleted rows are to be found.

@@ -10,6 +10,7 @@
 #include "base/text.h"
 #include "load/file_history.h"
 #include "load/file_listing.h"
+#include "load/junk.h"
 #include "load/sources.h"
 
 namespace lauter::load {
@@ -40,7 +41,7 @@ class NewFileReader {
     std::ranges::sort(found, {}, &FoundFile::name);
     std::vector<std::pair<const FoundFile*, Share>> shares;
     for (const FoundFile& file : found) {
-      changes_.moved += file.is_moved && !reads_again_ ? 1 : 0;
+      changes_.moved += file.is_moved && file.change != FileChange::Other && !reads_again_ ? 1 : 0;
       shares.emplace_back(&file,
                           settings_.mode == Mode::Merge ? share_to_merge(file) : share_to_append(file));
     }
@@ -65,7 +66,10 @@ class NewFileReader {
     if (found.change == FileChange::New) return Share::All;
     if (found.change != FileChange::Other) {
       if (!reads_again_) return found.change == FileChange::Grown ? Share::End : Share::Nothing;
-      if (!std::exchange(file.is_traced, true)) changes_.untraced.name = file.name;
+      if (!std::exchange(file.is_traced, true)) {
+        changes_.untraced.name = file.name;
+        changes_.untraced.witnesses.push_back(file.number);
+      }
     } else if (settings_.changed_files == ChangedFiles::Append) {
       return start_version(file);
     } else if (settings_.changed_files == ChangedFiles::Stop) {
@@ -76,10 +80,7 @@ class NewFileReader {
       throw untraced_rows(file.name,
                           "delete its old rows yourself and load once with `changed_files: append`");
     }
-    if (file.bytes == 0 && file.rows != 0 && !settings_.allows_empty) {
-      throw Error("no-rows", fmt::format("{} is now empty, as a file is whose delivery broke off", file.name))
-          .hint("the table keeps its old rows. If a file may be empty, set `allow_empty: true`");
-    }
+    if (file.bytes == 0 && file.rows != 0 && !settings_.allows_empty) throw emptied_file(file.name);
     changes_.swapped.push_back({file.number, file.since});
     return Share::All;
   }
@@ -93,14 +94,8 @@ class NewFileReader {
     }
     if (found.change == FileChange::None && !reads_again_) return Share::Nothing;
     if (!file.is_traced && !settings_.cursor) changes_.untraced.name = file.name;
-    if (found.change == FileChange::Other) {
-      file.since = state_.load_id;
-    } else if (reads_again_) {
-      changes_.swapped.push_back({file.number, file.since});
-    } else {
-      return Share::End;
-    }
-    return Share::All;
+    if (reads_again_) changes_.swapped.push_back({file.number, file.since});
+    return reads_again_ || found.change == FileChange::Other ? Share::All : Share::End;
   }
 
   /// The file's earlier rows stay, as those of a file that is gone.

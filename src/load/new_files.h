@@ -27,7 +27,8 @@ struct UntracedFiles {
   /// For a merge, the greatest number among them all, and among those that are gone.
   std::int64_t last_number = 0;
   std::int64_t last_gone_number = 0;
-  /// For a merge, the unchanged ones. They are read to tell which of them a held row came from.
+  /// The numbers of those that are read to tell where a held row came from: for a merge the unchanged ones,
+  /// and in `append` all that are read again.
   std::vector<std::int64_t> witnesses;
 };
 

@@ -68,6 +68,7 @@ Recalled recall(const Request& request, const Target& target, StateStore& store,
 
   const bool has_rows = !recalled.columns.empty() && target.has_rows(target.table.render());
   const bool was_emptied = std::exchange(state.has_rows, has_rows) && !has_rows;
+  if (settings.mode == Mode::Replace && has_rows) recalled.replaced_files = std::move(state.files.files);
   if (settings.mode == Mode::Replace || was_emptied) forget_rows(state);
   if (!has_deleted_at(recalled.columns)) state.owns_deleted_at = false;
   rank_untraced_files(target, state.files);

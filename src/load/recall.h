@@ -15,6 +15,8 @@ struct Recalled {
   std::vector<TypedColumn> columns;
   /// As much of the last state as still holds, with the id of this load. `has_rows` is true to the table.
   State state;
+  /// In `replace`, the files whose rows the table holds.
+  std::vector<TakenFile> replaced_files = {};
   /// False for a table that is taken over with no state.
   bool has_state = false;
   /// Whether the table has rows that were not merged on the present key.

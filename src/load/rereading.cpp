@@ -65,9 +65,8 @@ Error needs_reload(const Settings& settings, const Target& target, std::string_v
       .at(settings.places.of("from"))
       .hint(
           "load it once with --reload --select, which adds the rows that the table lacks, going by their "
-          "values. If old "
-          "rows now "
-          "come with other values, add a `key`, or empty the table; nothing was loaded");
+          "values. If old rows now come with other values, add a `key`, or empty the table; nothing was "
+          "loaded");
 }
 
 }  // namespace lauter::load

@@ -21,6 +21,8 @@ std::vector<std::pair<std::string, std::string>> path_columns(const FilesSource&
                                                               const std::string& name);
 /// Whether the file's format has no lines to add at its end, so that it grows only by being written anew.
 bool is_written_whole(const FilesSource& source, const std::string& name);
+/// "a.csv" for "a.csv.gz", and for "a.csv" itself.
+std::string_view without_packing_suffix(std::string_view name);
 /// Unpacks the compressed file `name` into the work folder, and returns the copy's path.
 std::string unpacked_copy(Workspace& work, const std::string& path, const std::string& name);
 

@@ -55,6 +55,8 @@ struct State {
   std::string cursor_column;
   std::string initial;
   CursorValues cursors;
+  /// Whether the load read a row that is dated far in the future.
+  bool met_far_future = false;
   TakenFiles files;
 
   /// Whether `_deleted_at` is lauter's column, and not one of the source's.

@@ -90,6 +90,7 @@ void decode_fields_of_version_2(const Value& fields, State& state) {
   for (const Value& name : fields.get("source_columns").items()) state.source_columns.insert(name.str());
   state.initial = fields.get("initial").as_string();
   for (const Value& name : fields.get("key").items()) state.key.insert(name.str());
+  state.met_far_future = fields.get("met_far_future").truthy();
   state.owns_deleted_at = fields.get("owns_deleted_at").as_bool();
   for (const auto& [name, time] : fields.get("late_columns").entries())
     state.late_columns[name.str()] = stored_time(time);
@@ -114,6 +115,7 @@ std::string encode_state(const State& state) {
                               {"cursor_column", state.cursor_column},
                               {"initial", state.initial},
                               {"cursors", dict_of(state.cursors)},
+                              {"met_far_future", state.met_far_future},
                               {"files", Value::list(std::move(files))},
                               {"last_file_number", state.files.last_number},
                               {"owns_deleted_at", state.owns_deleted_at},

@@ -53,19 +53,36 @@ where case when {2} > {3} and _lauter_order < _lauter_last_sound then 1 else 0 e
 }
 
 std::string Versions::is_fresh_newer() const {
-  const Settings& settings = writer_.settings;
-  // A database gives every version from the cursor's start on. If the held one is not among them, it is gone.
-  if (std::holds_alternative<SqlSource>(settings.from) && settings.deletes != Deletes::Keep) return "1 = 1";
-  const std::string is_later =
-      settings.has_files()
+  if (!writer_.settings.finds_deletes()) return has_fresh_later_version();
+  // The table mirrors a database, which gives every version from the cursor's start on. If the held version
+  // came from there and is not among them, it has been overwritten.
+  if (writer_.load.source_since == 0) return "1 = 1";
+  return fmt::format(
+      "({} or {}{})", writer_.ids().is_from_load("held." + writer_.id, writer_.load.source_since),
+      has_fresh_later_version(),
+      writer_.load.owns_deleted_at ? fmt::format(" or held.{} is not null", writer_.deleted_at) : "");
+}
+
+std::string Versions::has_fresh_later_version() const {
+  using namespace fmt::literals;
+  const std::string came_later =
+      writer_.settings.has_files()
           ? fmt::format("{} <= fresh.{} % {}", writer_.ids().file_number("held." + writer_.id), writer_.id,
                         ids_per_load)
           : "1 = 1";
-  if (!has_cursor_) return is_later;
+  if (!has_cursor_) return came_later;
   const std::string held = cursor_of("held");
+  const std::string fresh = cursor_of("fresh");
+  // Between a time far in the future and a sound one, only the order of their coming counts.
+  const std::string one_is_mistake =
+      is_time_
+          ? fmt::format("({0} > {2} and {1} <= {2}) or ({0} <= {2} and {1} > {2})", fresh, held, far_future_)
+          : "1 = 0";
   return fmt::format(
-      "({0} > {1} or ({1} is null and {0} is not null) or ({2} and ({0} = {1} or {1} is null{3})))",
-      cursor_of("fresh"), held, is_later, is_time_ ? fmt::format(" or {} > {}", held, far_future_) : "");
+      "(case when {one_is_mistake} or {fresh} = {held} or ({fresh} is null and {held} is null) "
+      "then case when {came_later} then 1 else 0 end when {fresh} > {held} or {held} is null then 1 else 0 "
+      "end = 1)",
+      "one_is_mistake"_a = one_is_mistake, "fresh"_a = fresh, "held"_a = held, "came_later"_a = came_later);
 }
 
 std::string Versions::newest_held_first() const {

@@ -10,7 +10,7 @@ namespace lauter::load {
 /// Writes the SQL that says which of a key's versions is the newest. A later cursor comes first, then the
 /// later file, and then the row that was read last. A row without a cursor is older than any with one.
 ///
-/// A time far in the future is taken for a mistake: the next version that arrives replaces it.
+/// A time far in the future is taken for a mistake: the next version with a sound time replaces it.
 class Versions {
  public:
   /// Both must outlive it.
@@ -31,6 +31,8 @@ class Versions {
   std::string newest_held_first() const;
 
  private:
+  /// Whether `fresh` is the newer by its cursor and its file.
+  std::string has_fresh_later_version() const;
   /// The cursor of the row with that alias, or of the only row in sight, in a form that sorts.
   std::string cursor_of(std::string_view alias = "") const;
   std::string latest_cursor_first() const;

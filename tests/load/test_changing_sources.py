@@ -118,7 +118,7 @@ def test_a_deleted_row_is_marked_until_it_returns(anywhere, erp):
 
 
 @pytest.mark.parametrize(
-    "key", ["'é' || id", "md5(id::text)::uuid", "changed", "changed + time '10:00:00.5'"]
+    "key", ["'é' || id", "md5(id::text)::uuid", "id::char(5)", "changed", "changed + time '10:00:00.5'"]
 )
 def test_other_keys_are_summed_alike_on_both_sides(project, erp, key):
     erp.query(f"create view coded as select {key} as code, 1 as shop, * from orders")
@@ -183,7 +183,7 @@ def test_settings_that_cannot_apply_are_refused(local):
 
 
 def test_another_table_is_read_whole_and_deletes_nothing_of_the_first(project, erp):
-    erp.query("create table later as select id + 3 as id, v, changed from orders where id < 3")
+    erp.query("create table later as select id + 3 as id, v, changed + 3 as changed from orders where id < 3")
     connect(project, erp).source(ORDERS, key="id", cursor="changed", deletes="remove").load()
     project.source(
         {"sql": {"connection": "erp", "table": "later"}}, key="id", cursor="changed", deletes="remove"
@@ -233,3 +233,48 @@ def test_settings_are_compared_before_they_are_filled_in(local):
     for cursor, reason in (("at", "`from` has changed"), ("n", "the cursor has changed")):
         command(cursor=cursor).load()
         assert reason in local.results()["shop.items"]["message"] and local.counts()["older_rows"] == 0
+
+
+def test_versions_in_the_future_do_not_depend_on_the_order_of_reading(project):
+    project.source(key="id", cursor="at").load({"a.csv": "id,at\n1,2205-01-01\n2,2205-01-03\n"})
+    project.load({"b.csv": "id,at\n1,2025-01-01\n2,2205-01-01\n"})
+    project.load({"b.csv": None}, RELOAD)
+    assert project.rows("at") == ["2025-01-01", "2205-01-03"]
+
+
+@pytest.mark.parametrize("kind", ["table", "query"])
+def test_an_archive_does_not_undo_newer_versions(local, erp, kind):
+    erp.query("create table archive as select id + 1 as id, 'old' as v, changed - 9 as changed from orders")
+    for table in ("orders", "archive"):
+        origin = {"connection": "erp", kind: table if kind == "table" else f"select * from {table}"}
+        connect(local, erp).source({"sql": origin}, key="id", cursor="changed").load()
+    assert local.rows("v") == ["a"] * 4 + ["old"]
+
+
+def test_a_column_that_the_source_drops_doubles_no_row(project, erp):
+    connect(project, erp).source(ORDERS, cursor="changed").load()
+    erp.query("alter table orders drop v")
+    project.load()
+    assert project.rows("v") == ["a"] * 4
+
+
+def test_a_reload_without_a_key_refuses_rows_whose_values_were_rewritten(anywhere, erp):
+    connect(anywhere, erp).source(ORDERS, cursor="changed").load()
+    erp.query("update orders set v = 'b' where id = 1")
+    assert "add a `key`" in anywhere.refusal(flags=RELOAD)
+    rewriting = {
+        "sql": {"connection": "erp", "query": "select id, upper(v) as v, changed from orders where id = 4"}
+    }
+    assert "add a `key`" in anywhere.source(rewriting, cursor="changed").refusal(flags=RELOAD)
+    anywhere.source(rewriting, cursor="changed", key="id").load(flags=RELOAD)
+    assert anywhere.rows("v") == ["A", "a", "a", "a"]
+
+
+def test_a_date_in_the_future_may_be_corrected_to_before_the_cursor(anywhere, erp):
+    erp.query("update orders set changed = '2205-01-02' where id < 3")
+    connect(anywhere, erp).source(ORDERS, key="id", cursor="changed").load()
+    erp.query("delete from orders where id = 2")
+    assert "again" not in anywhere.load().stdout
+    erp.query("update orders set v = 'b', changed = '2025-01-02' where id = 1")
+    anywhere.load()
+    assert anywhere.rows("id", "v", "changed")[0] == ("1", "b", "2025-01-02")

@@ -169,3 +169,82 @@ def test_a_folder_that_cannot_be_listed_is_an_error(local):
     message = local.refusal()
     (local.root / "landing/b").chmod(0o700)
     assert "cannot list the folder landing/b" in message
+
+
+def test_a_correction_may_come_compressed(local):
+    local.source().load({"a.csv": as_csv([1, 2])})
+    assert "changed_files" in local.refusal({"a.csv": None, "a.csv.gz": gzip.compress(b"id\n1\n3\n")})
+    local.source(changed_files="replace").load()
+    assert local.rows("id") == ["1", "3"]
+    assert "moved" not in local.results()["shop.items"]["message"]
+
+
+@pytest.mark.parametrize(
+    ("load", "values"),
+    [
+        ({"key": "id"}, ["d"]),
+        ({"changed_files": "append"}, list("abcd")),
+        ({"changed_files": "replace"}, list("abcd")),
+    ],
+)
+def test_files_that_rotate_or_swap_names(local, load, values):
+    local.source(**load).load({"today.csv": "id,v\n1,a\n"})
+    local.load({"z1.csv": "id,v\n1,a\n", "today.csv": "id,v\n1,b\n"})
+    local.load({"z2.csv": "id,v\n1,a\n", "z1.csv": "id,v\n1,b\n1,c\n", "today.csv": "id,v\n1,d\n"})
+    assert local.rows("v") == values
+    local.load({"z2.csv": "id,v\n1,d\n", "today.csv": "id,v\n1,a\n"})
+    assert local.rows("v") == values
+
+
+def test_a_backup_beside_a_correction_is_not_taken_for_a_move(local):
+    local.source().load({"a.csv": as_csv([1])})
+    assert "changed_files" in local.refusal({"a.csv": as_csv([2]), "backup.csv": as_csv([1])})
+
+
+def test_overlapping_files_may_differ_in_their_names_and_columns(anywhere):
+    anywhere.source({"files": "landing/*", "options": {"filename": True}}, cursor="id")
+    anywhere.load({"a.csv": "id,old\n1,a\n2,a\n"})
+    anywhere.load({"b.csv": "id,old,new\n2,a,x\n3,a,x\n"})
+    anywhere.load({"c.csv": "id,new\n3,x\n4,x\n"})
+    assert anywhere.rows("id") == list("1234")
+    anywhere.load(flags=RELOAD)
+    assert anywhere.rows("id") == list("1234")
+
+
+def test_json_records_with_other_keys_are_other_rows(local):
+    local.source(cursor="at").load({"a.jsonl": [{"at": 1, "click": 1}], "b.jsonl": [{"at": 1, "view": 1}]})
+    assert local.rows("at") == ["1", "1"]
+
+
+def test_a_document_whose_old_rows_gain_values_has_not_just_grown(local):
+    local.source().load({"a.json": '[{"id": 1}]', "b.json": "[]"})
+    assert "a.json" in local.refusal({"a.json": '[{"id": 1, "v": 5}, {"id": 2}]', "b.json": '[{"id": 3}]'})
+
+
+def test_a_reload_does_not_double_rows_that_came_from_no_file(anywhere):
+    anywhere.query("create schema raw; create table raw.items as select 1::bigint as id union all select 9")
+    anywhere.source().write({"landing/a.csv": as_csv([1, 2]), "landing/b.csv": as_csv([1, 2])})
+    for _ in range(2):
+        anywhere.load(flags=RELOAD + " --take-over")
+        assert anywhere.rows("id") == list("11229")
+
+
+def test_a_reload_after_a_merge_has_become_an_append(local):
+    local.source(key="id").load({"a.csv": as_csv([1, 2])})
+    local.load({"a.csv": as_csv([2, 1, 3])})
+    local.source().load(flags=RELOAD)
+    assert local.rows("id") == list("123")
+
+
+def test_replace_keeps_the_rows_of_an_emptied_file_or_a_missing_folder(local):
+    files = {"files": ["landing/*.csv", "landing/share/*.csv", "landing/never/*.csv"]}
+    local.source(files, mode="replace").load(
+        {"a.csv": as_csv([1]), "b.csv": as_csv([2]), "share/c.csv": as_csv([3])}
+    )
+    assert "b.csv is now empty" in local.refusal({"b.csv": ""})
+    move(local, "share", "away")
+    assert "landing/share/*.csv" in local.refusal({"b.csv": None})
+    assert local.rows("id") == list("123")
+    (local.root / "landing/share").mkdir()
+    local.load()
+    assert local.rows("id") == ["1"]

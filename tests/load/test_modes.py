@@ -57,7 +57,7 @@ def test_replace_keeps_the_old_rows_unless_it_succeeds(project):
     project.load({"a.csv": "id,name\n3,c\n"})
     assert project.query("select * from raw.seen") == [("3",)]
     assert "a.csv:3" in project.refusal({"a.csv": "id,name\n4,d\n5,e,f\n"})
-    assert "hold nothing" in project.refusal({"a.csv": ""})
+    assert "a.csv is now empty" in project.refusal({"a.csv": ""})
     assert "no file matches" in project.refusal({"a.csv": None})
     project.source(mode="replace", bad_rows="keep")
     assert "every row is bad" in project.refusal({"a.csv": "id,name\n4\n"})

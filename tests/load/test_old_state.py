@@ -92,3 +92,9 @@ def test_a_cursor_that_was_in_the_future_starts_again(old):
     assert "the cursor was in the future" in old.load().stdout
     assert old.query("select id from raw.mirrored where _deleted_at is null order by id") == [("2",), ("3",)]
     assert old.rows("id", table="mirrored") == ["1", "2", "3"]
+
+
+def test_a_new_file_does_not_vouch_for_the_rows_of_one_that_is_gone(old):
+    declare(old, "appended").load({"new.csv": "v,id\npacked,3\n"})
+    old.load({"old.csv.gz": None}, RELOAD.format("appended"), code=1)
+    assert old.rows(table="appended") == [*APPENDED, ("3", "packed")]

@@ -123,3 +123,26 @@ def test_json_lines_by_the_page(local, serve):
     )
     local.source({"http": {"url": service.url, "paging": "page"}}).load()
     assert local.rows("id") == ["1", "2", "3"]
+
+
+@pytest.mark.parametrize(
+    "promise",
+    [
+        {"next": "?page=2"},
+        {"links": {"next": {"href": "?page=2"}}},
+        {"has_more": True},
+        {"nextPageToken": "a"},
+    ],
+)
+def test_without_paging_a_first_page_is_not_taken_for_all(local, play, promise):
+    play(None, [rows(1, **promise)])
+    assert "`paging` does not say how" in local.refusal()
+    play({"optional": True}, [rows(1, **promise)])
+    local.load()
+    assert local.rows("id") == ["1"]
+
+
+def test_without_paging_an_answer_may_say_that_it_is_all(local, play):
+    play(None, [rows(1, next=None, has_more=False, next_update="2030-01-01", request_token="a")])
+    local.load()
+    assert local.rows("id") == ["1"]
