@@ -77,9 +77,17 @@ from (
     {% set may_be_null = part in survey.nullable and not (spares_keyless and parts | length == 1) %}
     {% do conditions.append(lauter_same(left, right) if may_be_null else left ~ ' = ' ~ right) %}
   {% endfor %}
-  {% if spares_keyless and parts | length > 1 %}{% do conditions.append('not ' ~ lauter_is_keyless(new)) %}{% endif %}
+  {% if spares_keyless and parts | length > 1 %}
+    {# Any condition but an equality of the two sides would have DuckDB merge by a loop over all pairs. #}
+    {% do conditions.append(lauter_one_if_keyed(new) ~ ' = ' ~ lauter_one_if_keyed(old)) %}
+  {% endif %}
   {{ return(conditions) }}
 {% endmacro %}
+
+{# NULL for a row without a key, so that it equals no other. #}
+{% macro lauter_one_if_keyed(parts) -%}
+  case when not {{ lauter_is_keyless(parts) }} then 1 end
+{%- endmacro %}
 
 {% macro lauter_prefixed(prefix, names, suffix='') %}
   {% set prefixed = [] %}

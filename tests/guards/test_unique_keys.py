@@ -110,3 +110,21 @@ def test_append_has_no_use_for_a_key(anywhere):
     for _ in range(2):
         run = send(anywhere, "(null, 'x', 1)", unique_key="absent", incremental_strategy="append")
     assert values(anywhere) == [1, 1] and "warning" not in run.output
+
+
+def test_null_matches_itself_in_the_columns_that_duckdb_merges_on(project):
+    config = {"unique_key": "a", "incremental_strategy": "merge", "merge_on_using_columns": ["a", "b"]}
+    send(project, "(1, 'x', 1), (1, null, 2)", **config)
+    send(project, "(1, null, 3)", **config)
+    assert project.query("select v from m order by v") == [(1,), (3,)]
+
+
+@STRATEGIES
+def test_many_rows_without_a_key_are_not_compared_in_pairs(anywhere, strategy):
+    """Comparing all pairs of this many rows would outlast the harness's patience."""
+    sql = """select nullif(v % 2, 0) * v as a, null::text as b, v
+        from generate_series(1, {{ 200002 if is_incremental() else 200000 }}) as numbers (v)"""
+    anywhere.write({"models/m.sql": model(sql, unique_key=["a", "b"], incremental_strategy=strategy)})
+    anywhere.run("run")
+    anywhere.run("run")
+    assert anywhere.rows("select count(*), count(distinct v) from main.m") == [("200002", "200002")]

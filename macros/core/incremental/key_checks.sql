@@ -132,7 +132,9 @@ join {{ plan.temp_relation }} as DBT_INTERNAL_SOURCE on {{ lauter_all_of(conditi
     {% set lacks_equality = column.dtype | lower in ['json', 'xml'] %}
     {% do values.append(dbt.cast(column.quoted, dbt.type_string()) if lacks_equality else column.quoted) %}
   {% endfor %}
-  {% set is_keyless, labels = lauter_is_keyless(parts), lauter_key_labels(values) %}
+  {% set labels = lauter_key_labels(values) %}
+  {# Postgres expects a plain `is null` to leave few rows, and would then compare all pairs of them. #}
+  {% set is_keyless = 'case when ' ~ lauter_is_keyless(parts) ~ ' then 1 else 0 end > 0' %}
   {% set old_rows = 'select ' ~ lauter_labelled_keys(values) ~ ' from ' ~ plan.target_relation ~ ' where ' ~ is_keyless %}
   {% set query -%}
 select count(case when in_batch = 0 then 1 end), count(case when in_table = 0 then 1 end),

@@ -19,10 +19,10 @@ when not matched{{ ' by ' ~ clause['by'] if clause.get('by') }}{{ lauter_merge_o
 {{ 'returning ' ~ returned | join(', ') if returned }}
 {%- endmacro %}
 
-{# `using` admits no further conditions, so with predicates its columns are compared in `on`. #}
+{# `using` admits no further conditions and matches no NULL, so with either its columns are compared in `on`. #}
 {% macro duckdb__merge_join_clause(unique_key, merge_on_using_columns, incremental_predicates) -%}
   {%- set limits = normalize_incremental_predicates(incremental_predicates) -%}
-  {%- if merge_on_using_columns and not limits -%}
+  {%- if merge_on_using_columns and not limits and not lauter_surveyed_keys().nullable -%}
     using ({{ merge_on_using_columns | join(', ') }})
   {%- else -%}
     on {{ lauter_all_of(lauter_merge_key_conditions(merge_on_using_columns or unique_key) + limits) }}
