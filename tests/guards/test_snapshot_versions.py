@@ -133,3 +133,17 @@ def test_times_may_be_numbers(anywhere):
         ("5", "7"),
         ("7", ""),
     ]
+
+
+@pytest.mark.parametrize("command", ["snapshot", "build --audit"])
+@pytest.mark.parametrize("later", [None, "timestamp '2999-01-01'"])
+def test_rows_under_another_open_end_are_not_opened_again(items, later, command):
+    items.write(snapshot("s", ITEMS, unique_key="a", dbt_valid_to_current="timestamp '9999-12-31'"))
+    record(items, "('x', null, 1, '2024-01-01')")
+    items.write(snapshot("s", ITEMS, unique_key="a", dbt_valid_to_current=later))
+    output = record(items, "('x', null, 2, '2024-01-02')", command, code=1).output
+    assert items.rows("select v from main.s") == [("1",)]
+    items.query(re.search(r"update .* where .*'", output).group())
+    items.run(command)
+    assert items.rows("select v from main.s where dbt_valid_to = '2024-01-02'") == [("1",)]
+    assert items.rows("select count(*) from main.s") == [("2",)]

@@ -19,14 +19,20 @@
   {% set meta, parts = lauter_snapshot_columns(), lauter_as_list(unique_key) %}
   {% set is_open = lauter_is_current_version(meta.dbt_valid_to) %}
   {% set open_rows = table.render() ~ ' where ' ~ is_open %}
+  {% set open_id = 'case when ' ~ is_open ~ ' then ' ~ meta.dbt_scd_id ~ ' end' %}
+  {% set last_end = 'max(case when not ' ~ is_open ~ ' then ' ~ meta.dbt_valid_to ~ ' end)' %}
   {% set query -%}
-select count(*) - sum(lauter_versions), (select count({{ meta.dbt_scd_id }}) - count(distinct {{ meta.dbt_scd_id }}) from {{ open_rows }})
-from (
-  select count(*) as lauter_versions from (select {{ lauter_labelled_keys(parts) }} from {{ open_rows }}) as lauter_keys
-  group by {{ lauter_key_labels(parts) | join(', ') }}
-) as lauter_counts
+select
+  (select sum(lauter_versions - 1) from (
+    select count(*) as lauter_versions from (select {{ lauter_labelled_keys(parts) }} from {{ open_rows }}) as lauter_keys
+    group by {{ lauter_key_labels(parts) | join(', ') }}
+  ) as lauter_counts),
+  count({{ open_id }}) - count(distinct {{ open_id }}),
+  case when {{ last_end }} > max({{ meta.dbt_valid_from }}) then {{ dbt.cast(last_end, dbt.type_string()) }} end
+from {{ table.render() }}
   {%- endset %}
-  {% set has_repeated_keys, has_repeated_ids = run_query(query).rows[0] %}
+  {% set has_repeated_keys, has_repeated_ids, unfollowed_end = run_query(query).rows[0] %}
+  {% if unfollowed_end %}{% do lauter_refuse_other_open_end(lauter_audited or table, meta, unfollowed_end) %}{% endif %}
   {% if has_repeated_keys %}
     {% do exceptions.lauter_refuse('damaged-snapshot',
         "the snapshot '" ~ model.name ~ "' has several open rows for a key, so nothing was written: "
@@ -36,6 +42,22 @@ from (
   {% elif has_repeated_ids %}
     {% do lauter_execute('update ' ~ table.render() ~ ' set ' ~ meta.dbt_scd_id ~ ' = ' ~ lauter_other_id(parts, meta, 0)
         ~ ' where ' ~ is_open ~ ' and ' ~ lauter_has_repeated_id(open_rows, meta)) %}
+  {% endif %}
+{% endmacro %}
+
+{# `end` is the text of the table's last end, where no version begins. A deletion leaves such an end, but not years from
+   now. That one marked open versions under an earlier `dbt_valid_to_current`, or under this one in another time zone.
+   They would pass for closed, and their keys would be opened a second time. #}
+{% macro lauter_refuse_other_open_end(table, meta, end) %}
+  {% set year = modules.re.match('(\\d{4,})-', end) %}
+  {% if end == 'infinity' or (year and year.group(1) | int > run_started_at.year + 1) %}
+    {% set open_end = config.get('dbt_valid_to_current') or 'null' %}
+    {% do exceptions.lauter_refuse('damaged-snapshot',
+        "the snapshot '" ~ model.name ~ "' has rows that are open until " ~ end ~ ", but its dbt_valid_to_current is " ~ open_end
+        ~ "; their keys would get a second open row, so nothing was written",
+        "if only the time zone differs, write the setting with a UTC offset; then bring those rows in line with this statement\n"
+        ~ 'update ' ~ table.render() ~ ' set ' ~ meta.dbt_valid_to ~ ' = ' ~ open_end
+        ~ ' where ' ~ meta.dbt_valid_to ~ ' = ' ~ lauter_literal(end)) %}
   {% endif %}
 {% endmacro %}
 
