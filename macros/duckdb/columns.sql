@@ -16,7 +16,15 @@
   {% endfor %}
 {% endmacro %}
 
+{# DuckDB's own error for a table with indexes names neither them nor the column. #}
 {% macro duckdb__alter_column_type(relation, column_name, new_column_type) %}
+  {% set indexes = lauter_catalog_rows('index_name', 'duckdb_indexes', relation).columns[0].values() if execute else [] %}
+  {% if indexes %}
+    {% do exceptions.lauter_refuse('indexed-table',
+        "the column '" ~ column_name ~ "' of " ~ relation ~ " must become " ~ new_column_type
+        ~ ", but DuckDB cannot alter a table that has indexes: " ~ indexes | join(', '),
+        "drop those indexes, run again and create them anew" ~ ("" if model.resource_type == 'snapshot' else ", or run with --full-refresh")) %}
+  {% endif %}
   {% call statement('alter_column_type') -%}
     alter table {{ relation.render() }} alter column {{ adapter.quote(column_name) }} type {{ new_column_type }}
   {%- endcall %}

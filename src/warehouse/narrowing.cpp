@@ -175,6 +175,16 @@ std::optional<Capacity> digits_of(std::string_view literal) {
                   .places = std::clamp(places - exponent, 0, widest_decimal - 1)};
 }
 
+/// Whether a four-byte float would give this number back with other digits, as it does 1234567.89.
+bool is_rounded_as_real(std::string_view literal) {
+  double written = 0;
+  if (std::from_chars(literal.begin(), literal.end(), written).ec != std::errc()) return false;
+  const std::string digits = fmt::format("{}", static_cast<float>(written));
+  double given_back = 0;
+  std::from_chars(digits.data(), digits.data() + digits.size(), given_back);
+  return given_back != written;
+}
+
 }  // namespace
 
 std::optional<Narrowing> narrowing(std::string_view given_type, std::string_view held_type) {
@@ -199,6 +209,7 @@ std::optional<Narrowing> narrowing(std::string_view given_type, std::string_view
     return is_safe ? std::nullopt : std::optional(widened);
   }
   if (given.family == Family::Timestamp && held.family == Family::Time) return Narrowing{};
+  if (given.base == "interval" && held.family == Family::Time) return refused;
   const bool is_same_kind = given.family == Family::Timestamp ? held.is_moment()
                             : given.family == Family::Other   ? held.base == given.base
                                                               : held.family == given.family;
@@ -212,6 +223,10 @@ std::string type_for_literal(std::string_view literal, std::string_view type) {
   if (held.family == Family::Exact) {
     const std::optional<Capacity> needed = digits_of(literal);
     if (needed && needed->places > held.places) return decimal_for(*needed, held);
+  } else if (held.family == Family::Float) {
+    if (!held.base.starts_with("double") && is_rounded_as_real(literal)) return "double precision";
+  } else if (held.family == Family::Time && literal.contains('.') && held.places < 6) {
+    return replace_all(type, fmt::format("({})", held.places), "(6)");
   } else if (held.family == Family::Text && held.size != Capacity::unlimited) {
     const std::size_t length = count_characters(literal);
     if (length > static_cast<std::size_t>(held.size))

@@ -72,6 +72,7 @@ LATER_VALUES = [
     ("true", "2", None),
     ("date '2024-01-02'", "'2024-01-03 04:05:06'::text", None),
     ("time '03:04:05'", "timestamp '2024-01-03 04:05:06'", None),
+    ("time '03:04:05'", "interval '30 hours'", None),
 ]
 
 
@@ -122,3 +123,14 @@ def test_a_contract_decides_the_type_even_of_an_older_table(anywhere):
     run("decimal(9, 2)")
     run("decimal(12, 4)")
     assert anywhere.rows("select v from main.m order by v") == [("0.6600",), ("0.6600",), ("0.6612",)]
+
+
+def test_duckdb_names_the_index_that_keeps_a_column_from_widening(project):
+    sql = "select 1 as id, {{ 1.5 if is_incremental() else 1 }} as v"
+    project.write({"models/m.sql": model(sql, indexes=[{"columns": ["id"]}])}).run("run")
+    [(index,)] = project.query("select index_name from duckdb_indexes()")
+    output = project.run("run", code=1).output
+    assert "the column 'v'" in output and index in output
+    project.query(f'drop index "{index}"')
+    project.run("run")
+    assert project.query("select v::text from m order by v") == [("1.0",), ("1.5",)]

@@ -45,6 +45,7 @@ ROUNDED = [
     ("0.66::decimal(12, 2)", "0.6612"),
     ("0::decimal(12, 2)", 1e-7),
     ("2", 1.5),
+    ("1234567.89::real", 1234567.89),
     ("date '2024-01-02'", "2024-01-02 10:00:00"),
     ("'2024-01-02 10:00:00'::timestamp(0)", "2024-01-02 10:00:00.25"),
     ("'ab'::char(2)", "abc"),
@@ -53,6 +54,7 @@ EXACT = [
     ("0.66::decimal(12, 2)", "0.6600"),
     ("2", 2.0),
     ("0.1::real", 0.1),
+    ("25000000::real", 25000000),
     ("date '2024-01-02'", "2024-01-02 00:00:00"),
     ("'ab'::char(2)", "ab"),
 ]
@@ -69,3 +71,13 @@ def test_a_unit_test_compares_what_was_expected_as_written(anywhere):
     statuses = anywhere.statuses()
     assert [statuses[f"m{at}.u{at}"] for at in cases] == ["fail"] * len(ROUNDED) + ["pass"] * len(EXACT)
     assert "0.6612" in output
+
+
+def test_an_expected_time_of_day_keeps_its_fraction(anywhere):
+    type_ = "time(0)" if anywhere.engine == "postgres" else "time"
+    test = {"name": "u", "model": "m", "given": [], "expect": {"rows": [{"v": "10:00:00.25"}]}}
+    anywhere.write(
+        {"models/m.sql": f"select '10:00:00'::{type_} as v", "models/u.yml": {"unit_tests": [test]}}
+    )
+    anywhere.run("test", code=1)
+    assert anywhere.statuses() == {"m.u": "fail"}
