@@ -69,8 +69,7 @@ Value constant_function(std::string_view name, bool answer) {
 }
 
 bool is_batched(const Run& run, const Node& node) {
-  if (node.materialized() != "incremental") return false;
-  if (node.config.get("incremental_strategy").string_or("") != "microbatch") return false;
+  if (!is_microbatch(node)) return false;
   if (run.options().flag("require_batched_execution_for_custom_microbatch_strategy")) return true;
   const context::Invocation& invocation = run.invocation();
   const project::Macro* strategy =
@@ -197,6 +196,11 @@ class BatchedBuild {
 };
 
 }  // namespace
+
+bool is_microbatch(const Node& node) {
+  return node.materialized() == "incremental" &&
+         node.config.get("incremental_strategy").string_or("") == "microbatch";
+}
 
 bool runs_in_batches(const Task& task) { return is_batched(task.run, task.node); }
 

@@ -4,6 +4,8 @@
 
 namespace lauter::run {
 
+/// Whether the node is an incremental model whose strategy is `microbatch`.
+bool is_microbatch(const Node& node);
 /// Whether the task's model is a microbatch model. A project's own `get_incremental_microbatch_sql` gets
 /// one call for all rows instead, unless its flags ask for batches.
 bool runs_in_batches(const Task& task);

@@ -13,6 +13,8 @@
 namespace lauter::run {
 namespace {
 
+bool is_snapshot(const Node& node) { return node.type == project::ResourceType::Snapshot; }
+
 bool is_incremental_model(const Node& node) {
   return node.type == project::ResourceType::Model && node.materialized() == "incremental";
 }
@@ -20,7 +22,7 @@ bool is_incremental_model(const Node& node) {
 /// Whether a later run could be misled by the rows of this node.
 bool needs_mark(const Run& run, const Node& node) {
   const bool is_stored = node.type == project::ResourceType::Model && !node.is_ephemeral();
-  return is_stored && (is_incremental_model(node) || run.feeds_snapshot(node));
+  return is_stored && (is_incremental_model(node) || run.feeds_history(node));
 }
 
 /// The mark of a node that a partial run built. It holds the number of rows that the run left.
@@ -47,6 +49,15 @@ class Thinning {
   Mark mark_;
 };
 
+/// Whether the node is a snapshot that exists, or an incremental model that has rows.
+bool has_history(Task& task) {
+  context::Scope scope(task.run.invocation(), task.scope_spec());
+  const auto table =
+      context::get_relation(scope, context::relation_of(task.node, scope.invocation().settings));
+  if (!table || table->type != "table") return false;
+  return is_snapshot(task.node) || scope.call_macro("lauter_has_rows", {table->render()}).truthy();
+}
+
 void refuse_thinned_inputs(Task& task) {
   const project::Manifest& manifest = task.run.invocation().manifest;
   const std::vector<bool> is_above = graph::ancestors_of(manifest, {&task.node.id, 1});
@@ -54,11 +65,15 @@ void refuse_thinned_inputs(Task& task) {
     // A selected model has been built again by now, though an audit may not have published it yet.
     if (!is_above[std::to_underlying(node.id)] || task.run.is_selected(node)) continue;
     if (!needs_mark(task.run, node) || !Thinning(task, node).holds()) continue;
+    if (!is_snapshot(task.node) && !has_history(task)) return;
+    const std::string harm =
+        is_snapshot(task.node)
+            ? fmt::format("the snapshot '{}' would record its missing rows as history", task.node.name)
+            : fmt::format("the batches of '{}' would lack its missing rows", task.node.name);
     throw Error(
         "thinned-input",
-        fmt::format("the model '{}' was last built with --empty or --sample, so the snapshot '{}' would "
-                    "record its missing rows as history; nothing was written",
-                    node.name, task.node.name))
+        fmt::format("the model '{}' was last built with --empty or --sample, so {}; nothing was written",
+                    node.name, harm))
         .hint(fmt::format("build both without those flags: `lauter build --select +{}`", task.node.name));
   }
 }
@@ -66,13 +81,8 @@ void refuse_thinned_inputs(Task& task) {
 }  // namespace
 
 bool must_rehearse(Task& task) {
-  const bool is_snapshot = task.node.type == project::ResourceType::Snapshot;
-  if (!task.run.is_partial() || !(is_snapshot || is_incremental_model(task.node))) return false;
-  context::Scope scope(task.run.invocation(), task.scope_spec());
-  const auto table =
-      context::get_relation(scope, context::relation_of(task.node, scope.invocation().settings));
-  if (!table || table->type != "table") return false;
-  return is_snapshot || scope.call_macro("lauter_has_rows", {table->render()}).truthy();
+  return task.run.is_partial() && (is_snapshot(task.node) || is_incremental_model(task.node)) &&
+         has_history(task);
 }
 
 void rehearse(Task& task) {
@@ -97,9 +107,11 @@ void rehearse(Task& task) {
 
 void heed_thinned_rows(Task& task) {
   if (task.run.is_partial()) return;
-  if (task.node.type == project::ResourceType::Snapshot) return refuse_thinned_inputs(task);
+  if (!is_incremental_model(task.node) || !Thinning(task, task.node).holds()) {
+    if (is_snapshot(task.node) || is_microbatch(task.node)) refuse_thinned_inputs(task);
+    return;
+  }
   // `full_refresh: false` protects history, of which this table has none.
-  if (!is_incremental_model(task.node) || !Thinning(task, task.node).holds()) return;
   task.run.slot(task.node).is_refreshed = true;
   task.run.invocation().events.info(
       "LauterRefreshing",

@@ -14,7 +14,8 @@ bool must_rehearse(Task& task);
 void rehearse(Task& task);
 
 /// Call before a model or snapshot is compiled. A model that a partial run filled is made to build as under
-/// `--full-refresh`. Throws if a snapshot would record what a partial run left in a model above it.
+/// `--full-refresh`. Throws if a snapshot, or a microbatch model that has rows, would read what a partial run
+/// left in a model above it.
 void heed_thinned_rows(Task& task);
 /// Call once the task's node is built and published, to put or remove its mark.
 void note_built(Task& task);

@@ -3,6 +3,7 @@
 #include "base/shared_values.h"
 #include "graph/graph.h"
 #include "graph/state.h"
+#include "run/microbatch.h"
 #include "run/sample_window.h"
 
 namespace lauter::run {
@@ -14,12 +15,12 @@ std::optional<project::Batch> read_sample(const context::Invocation& invocation)
   return sample_window(sample, invocation.started_at);
 }
 
-std::vector<bool> above_snapshots(const project::Manifest& manifest) {
-  std::vector<NodeId> snapshots;
+std::vector<bool> above_history(const project::Manifest& manifest) {
+  std::vector<NodeId> readers;
   for (const Node& node : manifest.nodes) {
-    if (node.type == project::ResourceType::Snapshot) snapshots.push_back(node.id);
+    if (node.type == project::ResourceType::Snapshot || is_microbatch(node)) readers.push_back(node.id);
   }
-  return graph::ancestors_of(manifest, snapshots);
+  return graph::ancestors_of(manifest, readers);
 }
 
 }  // namespace
@@ -33,7 +34,7 @@ Run::Run(context::Invocation& invocation, Value deferred_manifest)
       warehouse_(*credentials_, invocation.events),
       commenter_(invocation),
       selected_(invocation.manifest.nodes.size()),
-      feeds_snapshot_(above_snapshots(invocation.manifest)),
+      feeds_history_(above_history(invocation.manifest)),
       slots_(invocation.manifest.nodes.size()) {
   if (deferred_manifest_.is_undefined()) return;
   const Value& shown_nodes = invocation.graph().get("nodes");

@@ -54,8 +54,8 @@ class Run {
   const std::optional<project::Batch>& sample() const { return sample_; }
   /// Whether `--empty` or `--sample` keeps rows from the nodes.
   bool is_partial() const { return sample_ || options().flag("empty"); }
-  /// Whether a snapshot reads the node, directly or through others.
-  bool feeds_snapshot(const Node& node) const { return feeds_snapshot_[static_cast<std::size_t>(node.id)]; }
+  /// Whether a snapshot or a microbatch model reads the node, directly or through others.
+  bool feeds_history(const Node& node) const { return feeds_history_[static_cast<std::size_t>(node.id)]; }
 
   CompileSlot& slot(const Node& node) { return slots_[static_cast<std::size_t>(node.id)]; }
   /// For each NodeId, what the node compiled to, or null. Call while no task runs.
@@ -88,7 +88,7 @@ class Run {
   context::Warehouse warehouse_;
   QueryCommenter commenter_;
   std::vector<bool> selected_;
-  std::vector<bool> feeds_snapshot_;
+  std::vector<bool> feeds_history_;
   std::vector<CompileSlot> slots_;
   std::atomic<bool> interrupted_ = false;
   std::atomic<bool> stopped_ = false;

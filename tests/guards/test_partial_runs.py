@@ -95,3 +95,19 @@ def test_a_snapshot_does_not_record_a_model_that_was_thinned(events, kind):
     events.run("build --select +s")
     events.run("snapshot")
     assert events.rows("select count(*), count(dbt_valid_to) from main.s") == [("3", "0")]
+
+
+@pytest.mark.parametrize("command", ["run", "build --audit"])
+def test_batches_are_not_replaced_from_a_model_that_was_thinned(events, command):
+    events.write(
+        {
+            "models/staged.sql": f"{{{{ config(event_time='at_') }}}} select * from {RAW}",
+            "models/m.sql": batched(events).replace(RAW, "{{ ref('staged') }}"),
+        }
+    ).run("run")
+    events.run("run --empty")
+    assert "error[thinned-input]" in events.run(f"{command} --select m", code=1).output
+    assert events.rows("select count(*) from main.m") == [("3",)]
+    events.run(f"{command} --select +m")
+    events.run(f"{command} --select m")
+    assert events.rows("select count(*) from main.m") == [("3",)]
