@@ -1,6 +1,7 @@
 """The guards of incremental models and snapshots, in SQL that every engine takes.
 
-`tests/guards` goes deeper, on DuckDB and Postgres. Each function here takes an empty project of any other engine.
+`tests/guards` goes deeper, on DuckDB and Postgres. Each function here takes an empty project of any other
+engine.
 """
 
 import datetime
