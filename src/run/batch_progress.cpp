@@ -47,15 +47,20 @@ void BatchProgress::note_completion(Micros first) {
   const Micros tolerated = add_time(lookback_start_, rules_.size, -tolerated_empty_batches);
   if (first >= tolerated && !mark_.exists()) return;
   const std::optional<Micros> latest = latest_event(rules_.end);
-  latest && *latest >= tolerated ? mark_.remove() : mark_batch(add_time(lookback_start_, rules_.size, 1));
+  latest && *latest >= tolerated ? mark_.remove()
+                                 : mark_batch(resumed_after(plan_batches(rules_).back().start));
 }
 
 Micros BatchProgress::first_open_batch() {
   if (mark_.exists()) return std::max(read_moment(mark_.read()).value_or(begin_), begin_);
   const std::optional<Micros> latest = latest_event(rules_.end);
   if (!latest) return begin_;
-  // The run that followed the last would have looked back to here.
-  return std::max(add_time(truncate_time(*latest, rules_.size), rules_.size, 1 - rules_.lookback), begin_);
+  return std::max(resumed_after(truncate_time(*latest, rules_.size)), begin_);
+}
+
+Micros BatchProgress::resumed_after(Micros last) const {
+  // Even without a lookback, the last batch was built before its time was over.
+  return add_time(last, rules_.size, std::min<std::int64_t>(1 - rules_.lookback, 0));
 }
 
 Micros BatchProgress::spare_expired_rows(Micros start) {

@@ -28,6 +28,8 @@ class BatchProgress {
  private:
   /// The start of the first batch that the table may lack or hold only in part.
   Micros first_open_batch();
+  /// Where the run after one whose last batch started at `last` has to start.
+  Micros resumed_after(Micros last) const;
   /// Moves `start` past the batches whose rows the model's inputs no longer have.
   Micros spare_expired_rows(Micros start);
   /// The table's latest event before `limit`. Nothing if it has none, or no such column.

@@ -59,6 +59,17 @@ def test_a_pause_is_made_up_with_the_late_rows_of_its_first_day(daily, command):
     assert batch_count(daily) == 2 and daily.types("m__lauter_begun") == {}
 
 
+def test_without_a_lookback_the_last_batch_is_still_completed(daily):
+    daily.write(
+        {"models/m.sql": daily.read("models/m.sql").replace("batch_size=", "lookback=0, batch_size=")}
+    )
+    add(daily, 1)
+    daily.run(window(1, 1))
+    add(daily, 1, n=10, time="23:00:00")
+    daily.run("run")
+    assert stored(daily) == [1, 10]
+
+
 def test_rows_that_the_source_has_dropped_meanwhile_are_kept(daily):
     add(daily, 6, 5)
     daily.run(window(6, 5))
