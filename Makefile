@@ -20,7 +20,7 @@ PYTHON_FILES = $(wildcard $(filter %.py,$(FILES)))
 WEB_FILES = $(filter web/%,$(FILES))
 WEB_TOOLS := web/node_modules/.package-lock.json
 
-.PHONY: all configure dev test test-all test-heavy unit contract demo dist reference bench fuzz format lint tidy env clean
+.PHONY: all configure dev test test-all test-heavy unit contract demo dist reference record bench fuzz format lint tidy env clean
 
 ## Builds build/bin/lauter. PRESET picks another build, TARGET another CMake target.
 all: configure
@@ -72,6 +72,10 @@ dist: all
 ## Rewrites docs/reference.md from the flags.
 reference: all
 	$(TOOLS)/python tools/reference.py $(BUILD_DIR)/bin/lauter > docs/reference.md
+
+## Records what real dbt gives for the steps of tests/examples.
+record: $(READY)
+	cd tests && $(TOOLS)/python -m examples.record
 
 ## Times lauter beside its peers. ARGS names one benchmark and its flags.
 bench: all $(WEB_TOOLS)

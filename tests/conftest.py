@@ -1,6 +1,6 @@
 import pytest
 
-pytest.register_assert_rewrite("harness")
+pytest.register_assert_rewrite("harness", "examples.steps")
 
 from harness import Project  # noqa: E402
 

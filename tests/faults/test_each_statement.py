@@ -1,9 +1,9 @@
 """Whichever statement fails, a relation is wholly old or wholly new, and the next run succeeds.
 
-FAULT_STRIDE=1 fails every statement. The default takes every eighth, from a random start.
+FAULT_STRIDE=1 fails every statement. The default takes every eighth, from a start that FAULT_SEED and
+the test decide.
 """
 
-import itertools
 import os
 import random
 
@@ -39,7 +39,9 @@ def fail_in_turn(saboteur, name, flags, is_first, stride):
     if is_watched:
         saboteur.project.query(f"create view main.watcher as select id, version from main.{name}")
     failed = 0
-    for number in itertools.count(random.randint(1, stride), stride):
+    seed = f"{os.environ.get('FAULT_SEED', '')} {name} {flags} {is_first}"
+    number = random.Random(seed).randint(1, stride)
+    while True:
         if is_first:
             versions.drop(name)
         arguments = versions.advance([name], "--threads", "1", *flags)
@@ -48,11 +50,15 @@ def fail_in_turn(saboteur, name, flags, is_first, stride):
         assert renewed or (run and run.code != 0), f"statement {number} failed unnoticed"
         if is_watched:
             assert versions.rows(["watcher"])["watcher"] == versions.rows([name])[name]
-        if not run:
-            break
-        failed += run.code != 0
-        versions.check_rerun(arguments)
-    return failed
+        if run:
+            failed += run.code != 0
+            versions.check_rerun(arguments)
+            number += stride
+        elif failed or stride == 1:
+            return failed
+        else:
+            # The stride has stepped over all that a short build sends.
+            number = stride = 1
 
 
 @pytest.mark.heavy
@@ -60,7 +66,7 @@ def fail_in_turn(saboteur, name, flags, is_first, stride):
 @pytest.mark.parametrize("flags", [[], ["--audit"]], ids=["plain", "audited"])
 @pytest.mark.parametrize(("anywhere", "fault", "name"), CASES, indirect=["anywhere"])
 def test_each_statement_fails_in_turn(saboteur, name, flags, is_first):
-    assert fail_in_turn(saboteur, name, flags, is_first, STRIDE) > 0 or STRIDE > 1
+    assert fail_in_turn(saboteur, name, flags, is_first, STRIDE) > 0
 
 
 @pytest.mark.parametrize(("anywhere", "fault"), sorted({case[:2] for case in CASES}), indirect=["anywhere"])
