@@ -13,7 +13,7 @@ MISTAKES = {
     "call": (
         {"models/a.sql": "{{ config(meta={'lauter':\n {'colour': 1}}) }} select 1"},
         "models/a.sql:2:4",
-        "'audit', 'layers' or 'load'",
+        "'audit', 'day_first', 'decimal_separator', 'layers' or 'load'",
     ),
     "property": (
         {"models/p.yml": "models:\n- name: a\n  config:\n    meta:\n      lauter: {layer: []}"},
