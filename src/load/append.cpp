@@ -108,18 +108,18 @@ class Appender {
     if (files_.rewritten.empty()) return;
     const std::string is_held = is_from_rewritten_file();
     const std::string query = fmt::format(
-        R"(select file_number, sum(held) as held from (
+        R"(select cast(file_number as bigint) as file_number, cast(sum(held) as bigint) as held from (
   select {id} % {ids} as file_number, 1 as held from {table} where {is_held}
   union all select _lauter_scope, -1 from {surpluses} where _lauter_surplus > 0
 ) as counted group by file_number)",
         "id"_a = writer_.id, "ids"_a = ids_per_load, "table"_a = writer_.table, "is_held"_a = is_held,
         "surpluses"_a = compare(is_held, Pairing::OwnFile, Likeness::Exact).surpluses());
-    std::map<std::string, std::string> confirmed_rows;
-    for (const std::vector<Value>& row : target_.run(query).rows) confirmed_rows[row[0].str()] = row[1].str();
+    std::map<std::int64_t, std::int64_t> confirmed_rows;
+    for (const std::vector<Value>& row : target_.run(query).rows)
+      confirmed_rows[row[0].as_int()] = row[1].as_int();
     for (const RewrittenFile& file : files_.rewritten) {
       // The count falls short if a value is gone, and also if a row is held under another file.
-      const auto confirmed = confirmed_rows.try_emplace(std::to_string(file.held.number), "0").first;
-      if (confirmed->second != std::to_string(file.rows_before))
+      if (confirmed_rows[file.held.number] != file.rows_before)
         throw changed_file(writer_.settings, file.name);
     }
   }

@@ -74,6 +74,18 @@ def follow_changing_sources(project, read_rows, schema="raw"):
     deliver("--reload --select source:raw")
     assert read_rows("swapped", "id, day(day) as d") == [(1, 2), (2, 1), (3, 1)]
 
+    def compare_by_value(records, flags=""):
+        """A document that is written anew, and a program that prints it."""
+        project.write(
+            {"whole.json": json.dumps(records), "whole.jsonl": "\n".join(map(json.dumps, records))}
+        ).run(f"load {flags}")
+
+    printed = {"from": {"command": ["cat", "whole.jsonl"]}, "cursor": "id"}
+    declare(grown={"from": {"files": "whole.json"}}, printed=printed)
+    compare_by_value([{"id": 1}])
+    compare_by_value([{"id": 1}, {"id": 2, "late": 5}], "--reload --select source:raw")
+    assert read_rows("grown", "id") == read_rows("printed", "id") == [(1,), (2,)]
+
     def mirror(*keys):
         """The source is a table that is loaded too."""
         declare(origin={"from": {"files": "origin.csv"}, "mode": "replace"})
