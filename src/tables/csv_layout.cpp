@@ -22,6 +22,7 @@ struct RowShape {
   bool starts_empty = false;
   /// Whether a delimiter is followed by a space, as a comma is in prose.
   bool reads_as_prose = false;
+  bool has_several_words = false;
   bool follows_gap = false;
 
   std::size_t width() const { return is_value.size(); }
@@ -48,6 +49,7 @@ std::vector<RowShape> first_rows(std::string_view text, std::size_t begin, const
       row.is_value.push_back(looks_like_value(cell));
       if (trim(cell).empty()) continue;
       row.reads_as_prose |= row.filled++ > 0 && cell.starts_with(' ');
+      row.has_several_words |= trim(cell).contains(' ');
       row.years += is_year(cell) ? 1 : 0;
     }
     row.follows_gap = std::exchange(follows_gap, row.filled == 0);
@@ -86,8 +88,27 @@ bool starts_like_title(RowShapes rows) {
                              [](const RowShape& row) { return row.filled > 1; });
 }
 
-/// A title has fewer cells than the header below it. A header can also have fewer than its first row of data,
-/// so something more must tell them apart: a gap, values below the names, or a table that is much wider.
+/// The position of a row that is as wide as the first, and yet seems to be the header: it follows a gap, and
+/// has a name above a column of nothing but values, of which the rows before it have none. Else 0.
+std::size_t header_after_gap(RowShapes rows) {
+  const auto* row =
+      std::ranges::find(rows.data() + 1, rows.data() + rows.size(), true, &RowShape::follows_gap);
+  const auto at = static_cast<std::size_t>(row - rows.data());
+  if (at + 1 >= rows.size() || row->width() != rows[0].width() || row->filled < row->width() ||
+      row->values() > 0)
+    return 0;
+  for (std::size_t column = 0; column < row->width(); ++column) {
+    const auto has_value = [&](const RowShape& one) { return column < one.width() && one.is_value[column]; };
+    if (std::ranges::all_of(rows.subspan(at + 1), has_value) &&
+        std::ranges::none_of(rows.subspan(1, at - 1), has_value))
+      return at;
+  }
+  return 0;
+}
+
+/// A title mostly has fewer cells than the header below it. A header can also have fewer than its first row
+/// of data, so something more must tell them apart: a gap, values below the names, or a table that is much
+/// wider.
 std::size_t header_position(RowShapes rows, bool is_expected_delimiter) {
   if (rows[0].width() == 2 && rows[0].starts_empty) return 0;
   std::size_t most_filled = rows[0].filled;
@@ -106,7 +127,9 @@ std::size_t header_position(RowShapes rows, bool is_expected_delimiter) {
       return at;
     }
   }
-  return 0;
+  const std::size_t at = header_after_gap(rows);
+  const bool is_heading = rows[0].width() == 1 && rows[0].has_several_words && !rows[at].has_several_words;
+  return is_heading || rows[0].values() > rows[0].years ? at : 0;
 }
 
 /// How a file reads with one delimiter.
@@ -129,7 +152,8 @@ Trial try_delimiter(std::string_view text, std::size_t begin, const CsvSettings&
   const RowShapes below = RowShapes(rows).subspan(at + 1);
   trial.layout.header_begin = rows[at].begin;
   trial.layout.has_title = at > 0;
-  trial.layout.is_in_doubt = settings.may_have_title && at == 0 && starts_like_title(rows);
+  trial.layout.is_in_doubt =
+      settings.may_have_title && at == 0 && (starts_like_title(rows) || header_after_gap(rows) > 0);
   const bool splits_rows =
       below.empty() || std::ranges::any_of(below, [](const RowShape& row) { return row.width() > 1; });
   if (rows[at].width() > 1 && (is_expected || splits_rows)) trial.width = rows[at].width();

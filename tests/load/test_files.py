@@ -93,6 +93,7 @@ def test_the_readers_options_pass_through(local):
     ("name", "content", "cause"),
     [
         ("a.csv", "Towns\nname,land\nBonn,DE\n", "a.csv:1: this line looks like a title"),
+        ("a.csv", "Report,Sales\nMonth,May\n\nid,v\n1,2\n", "a.csv:1: this line looks like a title"),
         ("a.csv", "id,price\n,EUR\n1,2\n", "a.csv:2: this looks like a second header row"),
         ("a.csv", CSV + CSV, "a.csv:4: it repeats the header"),
         ("a.csv", CSV + "\ufeff" + CSV, "a.csv:4: it starts with a byte order mark"),
@@ -227,3 +228,12 @@ def test_a_taken_table_keeps_times_exact(project):
         project.query("alter table raw.items alter column opens type time(0)")
     project.load(flags="--take-over")
     assert project.rows("opens") == ["10:00:00.7"]
+
+
+@pytest.mark.parametrize(
+    "text",
+    ["Sales for March\n\nid\n1\n2\n", "Account,123\nMonth,May\n\nid,v\n1,a\n2,b\n", "id,v\n1,a\n\n2,b\n"],
+)
+def test_a_title_may_be_as_wide_as_the_header(local, text):
+    local.source().load({"a.csv": text})
+    assert local.rows("id") == ["1", "2"]
