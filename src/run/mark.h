@@ -17,7 +17,7 @@ class Mark {
       : scope_(scope), view_(side_relation(run, node, side)) {}
 
   bool exists();
-  /// The mark must exist.
+  /// The mark must exist. Empty if it has another format.
   std::string read();
   /// Replaces any earlier text, and commits.
   void write(std::string_view text);
