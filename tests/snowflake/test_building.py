@@ -155,7 +155,7 @@ def test_a_failed_insert_brings_back_the_deleted_rows(project):
         }
     )
     project.run("run")
-    project.stand_in({"select cast": "select 1 where false"}).run("run", code=1)
+    project.stand_in({"as lauter_value": "select 1 where false"}).run("run", code=1)
     assert sent(project, "delete from") and sent(project, "rollback")
     assert project.query("select * from dev.a") == [(1, 5)]
 

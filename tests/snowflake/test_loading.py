@@ -29,7 +29,7 @@ def test_the_market_example_loads_builds_and_equals_duckdbs(project):
     assert not [
         sql
         for sql in project.statements()
-        if '"ticker"' in sql or '"date"' in sql and "_lauter_loads" not in sql
+        if ('"ticker"' in sql or '"date"' in sql) and "_lauter_loads" not in sql
     ]
 
     compare = "diff --against duckdb --exit-code --select"
