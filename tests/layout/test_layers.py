@@ -18,13 +18,16 @@ KEPT_APART = {
     "graph": {"jinja", "warehouse"},
     "artifacts": {"parse"},
 }
+# A comment may name the engine that a piece of shared code allows for: hiding that would hide the coupling.
+COMMENT = re.compile(r"(?m)(?:^|(?<= ))//.*|(?:^|(?<= ))\{#(?s:.*?)#\}")
 
 
 def lines_under(folder):
     """Yields (path, place, text) for each line of each file."""
     for path in sorted(folder.rglob("*")):
         if path.is_file():
-            for number, text in enumerate(path.read_text(encoding="utf-8").splitlines(), start=1):
+            code = COMMENT.sub(lambda found: "\n" * found[0].count("\n"), path.read_text(encoding="utf-8"))
+            for number, text in enumerate(code.splitlines(), start=1):
                 yield path, f"{path.relative_to(REPOSITORY)}:{number}", text
 
 
