@@ -1,6 +1,8 @@
 """The shape of the source tree: includes point one way, and only an engine's folders name it."""
 
+import functools
 import re
+from pathlib import Path
 
 import pytest
 
@@ -22,13 +24,15 @@ KEPT_APART = {
 COMMENT = re.compile(r"(?m)(?:^|(?<= ))//.*|(?:^|(?<= ))\{#(?s:.*?)#\}")
 
 
+@functools.cache
 def lines_under(folder):
-    """Yields (path, place, text) for each line of each file."""
-    for path in sorted(folder.rglob("*")):
-        if path.is_file():
-            code = COMMENT.sub(lambda found: "\n" * found[0].count("\n"), path.read_text(encoding="utf-8"))
-            for number, text in enumerate(code.splitlines(), start=1):
-                yield path, f"{path.relative_to(REPOSITORY)}:{number}", text
+    """(path, place, text) for each line of each file, without comments."""
+    lines = []
+    for path in filter(Path.is_file, sorted(folder.rglob("*"))):
+        name = path.relative_to(REPOSITORY)
+        code = COMMENT.sub(lambda found: "\n" * found[0].count("\n"), path.read_text(encoding="utf-8"))
+        lines += [(path, f"{name}:{number}", text) for number, text in enumerate(code.splitlines(), start=1)]
+    return lines
 
 
 def test_every_folder_of_src_is_a_layer():
