@@ -33,7 +33,7 @@
 {%- endmacro %}
 
 {# Reads the keys of `rows` once, and gives:
-     row_count
+     row_count     right only if `finds_repeats`; else just the rows with a NULL are read, which an engine finds quickly
      nullable      the parts that are NULL in some row
      has_keyless   whether a row is NULL in every part
      has_repeats   whether two rows have the same key; looked for only if `finds_repeats`, since grouping is slow
@@ -49,7 +49,7 @@ select sum(lauter_rows), max(case when {{ '1 = 0' if keyless_match else is_keyle
 from (
   select {{ labels | join(', ') }}, {{ 'count(*)' if finds_repeats else '1' }} as lauter_rows
   from (select {{ lauter_labelled_keys(parts) }} from {{ rows }}) as lauter_keys
-  {{ 'group by ' ~ labels | join(', ') if finds_repeats }}
+  {{ 'group by ' ~ labels | join(', ') if finds_repeats else 'where ' ~ labels | join(' is null or ') ~ ' is null' }}
 ) as lauter_counts
   {%- endset %}
   {% set found = run_query(query).rows[0] %}
